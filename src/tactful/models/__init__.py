@@ -1,0 +1,19 @@
+"""Language models behind one protocol. Nothing here knows about dialogues."""
+
+from tactful.models.base import Capabilities, Completion, Message, Model, Prompt, Sampling, Usage, defuse
+from tactful.models.opening import open_model
+from tactful.models.settings import DEFAULT_MODEL, ModelSettings
+
+__all__ = [
+    "DEFAULT_MODEL",
+    "Capabilities",
+    "Completion",
+    "Message",
+    "Model",
+    "ModelSettings",
+    "Prompt",
+    "Sampling",
+    "Usage",
+    "defuse",
+    "open_model",
+]
