@@ -1,0 +1,1 @@
+"""Train a planner, a classifier or a language model."""

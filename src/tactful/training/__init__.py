@@ -1,0 +1,1 @@
+"""Learning from corpora: classifiers, planners and adapters."""
