@@ -1,0 +1,1 @@
+"""A regular package, or child processes would import the `tests` package that textstat installs."""
