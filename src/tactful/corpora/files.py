@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,9 +25,10 @@ class Located(NamedTuple):
     value: Any
 
 
-def key(name: object) -> str:
+@lru_cache(maxsize=4096)
+def key(name: str) -> str:
     """A column name or label without its letter case, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "_", str(name).casefold()).strip("_")
+    return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
 
 
 def check_size(path: Path, size: int | None = None) -> None:

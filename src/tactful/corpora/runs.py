@@ -10,6 +10,7 @@ from tactful.errors import InputError
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 DIALOGUES = "dialogues.jsonl"
+FAILURES = "failures.jsonl"
 
 log = logging.getLogger(__name__)
 
@@ -32,10 +33,10 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-def run_records(folder: Path) -> list[Located]:
-    """A run's finished dialogues, in order of id. The run may be unfinished, or still going."""
+def run_records(folder: Path, name: str = DIALOGUES) -> list[Located]:
+    """A run's finished records, in order of id. The run may be unfinished, or still going."""
     read_manifest(folder)
-    path = folder / DIALOGUES
+    path = folder / name
     whole, newline, last = (read_bytes(path) if path.exists() else b"").rpartition(b"\n")
     records = json_records(decode(whole + newline, path), path)
     line = whole.count(b"\n") + len(newline) + 1

@@ -63,11 +63,16 @@ def text_rows(text: str, path: Path, separator: str, strict: bool = True) -> Ite
         ) from None
 
 
+def top_rows(text: str, path: Path, separator: str) -> list[Row]:
+    """The rows in which a header is looked for."""
+    return list(islice(text_rows(text[:1_000_000], path, separator, strict=False), HEADER_ROWS))
+
+
 def find_separator(text: str, path: Path, fit: Fit) -> str:
     """The separator that gives the best header or, with no header, the most even rows."""
 
     def merit(separator: str) -> tuple[int, int]:
-        top = [cells for _, cells in islice(text_rows(text[:1_000_000], path, separator, False), HEADER_ROWS)]
+        top = [cells for _, cells in top_rows(text, path, separator)]
         best = max(top, key=fit, default=[])
         widths = sorted(len(cells) for cells in top) or [0]
         return fit(best), len(best) if fit(best) else widths[len(widths) // 4]

@@ -1,0 +1,1 @@
+"""Measuring dialogues: metrics, judges, ratings by people, and the report."""

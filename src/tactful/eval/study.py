@@ -1,0 +1,83 @@
+"""What a metric group is given: the corpora, and the models that may read them."""
+
+import logging
+import random
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from tactful.corpora.speakers import lead_speaker
+from tactful.dialogue import Dialogue, Turn
+from tactful.errors import InputError
+from tactful.models import Model
+from tactful.models.embeddings import Embedder, Vectors, embedder
+from tactful.prompts import Prompts
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Corpus:
+    name: str
+    dialogues: list[Dialogue]
+    embedder: Embedder = field(default_factory=embedder)
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        return [turn for dialogue in self.dialogues for turn in dialogue.turns]
+
+    @cached_property
+    def speaker(self) -> str:
+        """The one whose turns are judged: the supporter, the tutor, the assistant."""
+        return lead_speaker(self.dialogues)
+
+    @cached_property
+    def vectors(self) -> list[Vectors]:
+        """For each dialogue, a row for each turn."""
+        report = Ticker(f"Embedding {self.name}")
+        flat = self.embedder.embed([turn.text for turn in self.turns], report)
+        return np.split(flat, np.cumsum([len(dialogue.turns) for dialogue in self.dialogues])[:-1])
+
+    def sample(self, count: int | None, seed: int = 0) -> list[Dialogue]:
+        """`count` dialogues at random, or all if there are no more."""
+        if count is None or count >= len(self.dialogues):
+            return self.dialogues
+        return random.Random(seed).sample(self.dialogues, count)
+
+
+class Ticker:
+    """Says how far slow work has come, every ten seconds."""
+
+    def __init__(self, what: str) -> None:
+        self._what, self._last = what, time.monotonic()
+
+    def __call__(self, done: int, total: int) -> None:
+        if time.monotonic() - self._last > 10:
+            self._last = time.monotonic()
+            log.info("%s: %s of %s", self._what, f"{done:,}", f"{total:,}")
+
+
+@dataclass
+class Study:
+    corpora: Sequence[Corpus]
+    """The corpus under study, then the reference if there is one."""
+    seed: int = 0
+    count: int = 20
+    """How many dialogues of each corpus a language model reads."""
+    concurrency: int = 8
+    open_model: Callable[[], Awaitable[Model]] | None = None
+    model_given: bool = False
+    """Whether the user named a model. The default one is loaded only for a group that they named."""
+    prompts: Prompts = field(default_factory=Prompts)
+    classifiers: Sequence[Path] = ()
+    rubric: Path | None = None
+
+    async def model(self) -> Model:
+        """The model in the `judge` role."""
+        if self.open_model is None:
+            raise InputError("This metric group needs a model. Give one with --model.")
+        return await self.open_model()
