@@ -25,6 +25,7 @@ class Corpus:
     name: str
     dialogues: list[Dialogue]
     embedder: Embedder = field(default_factory=embedder)
+    _vectors: dict[str, Vectors] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def turns(self) -> list[Turn]:
@@ -35,18 +36,20 @@ class Corpus:
         """The one whose turns are judged: the supporter, the tutor, the assistant."""
         return lead_speaker(self.dialogues)
 
-    @cached_property
-    def vectors(self) -> list[Vectors]:
-        """For each dialogue, a row for each turn."""
-        report = Ticker(f"Embedding {self.name}")
-        flat = self.embedder.embed([turn.text for turn in self.turns], report)
-        return np.split(flat, np.cumsum([len(dialogue.turns) for dialogue in self.dialogues])[:-1])
+    def vectors(self, dialogues: Sequence[Dialogue]) -> list[Vectors]:
+        """For each of these dialogues, a row for each turn."""
+        if new := [dialogue for dialogue in dialogues if dialogue.id not in self._vectors]:
+            texts = [turn.text for dialogue in new for turn in dialogue.turns]
+            flat = self.embedder.embed(texts, Ticker(f"Embedding {self.name}"))
+            parts = np.split(flat, np.cumsum([len(dialogue.turns) for dialogue in new])[:-1])
+            self._vectors.update(zip([dialogue.id for dialogue in new], parts, strict=True))
+        return [self._vectors[dialogue.id] for dialogue in dialogues]
 
     def sample(self, count: int | None, seed: int = 0) -> list[Dialogue]:
-        """`count` dialogues at random, or all if there are no more."""
+        """`count` dialogues at random, or all if there are no more. A smaller sample starts a larger one."""
         if count is None or count >= len(self.dialogues):
             return self.dialogues
-        return random.Random(seed).sample(self.dialogues, count)
+        return random.Random(seed).sample(self.dialogues, len(self.dialogues))[:count]
 
 
 class Ticker:
@@ -74,7 +77,9 @@ class Study:
     """Whether the user named a model. The default one is loaded only for a group that they named."""
     prompts: Prompts = field(default_factory=Prompts)
     classifiers: Sequence[Path] = ()
-    rubric: Path | None = None
+    rubric: str | None = None
+    report: bool = False
+    """Whether a page will be written."""
 
     async def model(self) -> Model:
         """The model in the `judge` role."""
