@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tactful.dialogue import Record
+from tactful.eval.tables import Cell, Table
 
 
 class LabelScore(Record):
@@ -88,3 +89,10 @@ def score_labels(gold: Sequence[str], predicted: Sequence[str], order: Sequence[
         },
         confusion=counts.tolist(),
     )
+
+
+def label_table(title: str, scores: Scores) -> Table:
+    rows: list[list[Cell]] = [
+        [label, each.n, each.predicted, each.recall, each.f1] for label, each in scores.labels.items()
+    ]
+    return Table(title, ["Label", "True", "Predicted", "Recall", "F1"], rows)

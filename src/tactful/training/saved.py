@@ -37,7 +37,9 @@ def claim(out: Path, kind: str) -> Iterator[None]:
     try:
         lock = FileLock(marker / "lock").acquire(blocking=False)
     except Timeout:
-        raise InputError(f"Another process is training into {out}. Wait for it, or name another --out.") from None
+        raise InputError(
+            f"Another process is training into {out}. Wait for it, or name another --out."
+        ) from None
     with lock:
         yield
     for leftover in marker.iterdir():

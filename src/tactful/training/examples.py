@@ -1,0 +1,115 @@
+"""Labelled utterances, from a corpus or from any table with a text column and a label column."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tactful.corpora import load, tables
+from tactful.corpora.files import key
+from tactful.corpora.formats import table
+from tactful.corpora.formats.esconv import skill_of
+from tactful.corpora.source import Source, note_skipped
+from tactful.dialogue import Turn
+from tactful.errors import InputError
+
+MAX_LABEL_CHARACTERS = 200
+_LABEL_COLUMNS = [["label", "labels"], ["skill"]]
+_TEXT_COLUMNS = [*table.NAMES["text"], ["response", "response_post", "reply", "unit"]]
+_DIALOGUE_COLUMNS = table.NAMES["dialogue"][:2]
+
+
+class Example(NamedTuple):
+    text: str
+    label: str
+    group: str
+    """Its dialogue or, where there is none, its text. A group is never split between training and testing."""
+
+
+def label_of(value: Any, target: str, where: str = "") -> str | None:
+    """One spelling for a label, however it was typed or stored; None where there is no label."""
+    if isinstance(value, list | dict):
+        raise InputError(f"{where}: '{target}' holds several values, and an utterance can have one label.")
+    label = " ".join(str(value).casefold().split())
+    if value is None or label in ("", "n/a", "#n/a", "nan", "null"):
+        return None
+    if len(label) > MAX_LABEL_CHARACTERS:
+        raise InputError(f"{where}: '{target}' holds a long text, not a label. Check --label.")
+    if target == "skill":
+        return skill_of(label)
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", label)  # a spreadsheet's 2.0
+
+
+def read_examples(source: str | Path, label: str | None, text: str | None) -> tuple[str, list[Example]]:
+    """The label's name, and the utterances that have it. By default it is `label`, or else `skill`."""
+    path = Path(source).expanduser()
+    if path.is_file() and (found := _from_table(path, label, text)):
+        return found
+    if text:
+        raise InputError(f"--text names a table's column, and {source} is no table with a label column.")
+    target, dialogues = key(label or "skill"), load(source)
+    examples = [
+        Example(turn.text, value, f"{source} {dialogue.id}")
+        for dialogue in dialogues
+        for turn in dialogue.turns
+        if (value := label_of(_labels(turn).get(target), target, f"{source}, dialogue {dialogue.id}"))
+    ]
+    if not examples:
+        names = {name for each in dialogues for turn in each.turns for name in _labels(turn)}
+        raise InputError(
+            f"No turn in {source} has the label '{target}'. "
+            + (
+                f"Give --label one of: {tables.listed(sorted(names))}."
+                if names
+                else "It has no labels at all."
+            )
+        )
+    return target, examples
+
+
+def _labels(turn: Turn) -> dict[str, Any]:
+    known = {key(name): value for name, value in turn.meta.items()}
+    return known | {name: value for name in ("skill", "strategy") if (value := getattr(turn, name))}
+
+
+def _from_table(path: Path, label: str | None, text: str | None) -> tuple[str, list[Example]] | None:
+    usual = [name for group in _LABEL_COLUMNS + _TEXT_COLUMNS + _DIALOGUE_COLUMNS for name in group]
+    source = Source(path, frozenset(key(name) for name in [*usual, label, text] if name))
+    rows = [(where, row) for where, row in source.records if isinstance(row, dict)]
+    columns = list(dict.fromkeys(name for _, row in rows for name in row))
+    nested = any(isinstance(cell, list | dict) for cell in source.first.values())
+    if label and not text and key(label) not in map(key, columns):
+        return None  # a corpus's reader may know the label under that name
+    labels = tables.pick_column(columns, label, _LABEL_COLUMNS, "--label", path) if rows else None
+    texts = tables.pick_column(columns, text, _TEXT_COLUMNS, "--text", path) if labels else None
+    if labels is None and text and rows:
+        raise InputError(f"{path}: name the label's column with --label (found {tables.listed(columns)}).")
+    if labels is None or (texts is None and nested):
+        return None
+    if texts is None or texts == labels:
+        raise InputError(f"{path}: name the text's column with --text (found {tables.listed(columns)}).")
+    if len(rows) < len(source.records):
+        where = next(where for where, row in source.records if not isinstance(row, dict))
+        raise InputError(f"{where}: this record is not an object with a text and a label.")
+    dialogue = next((name for names in _DIALOGUE_COLUMNS for name in columns if key(name) in names), None)
+    examples = list(_rows(rows, texts, labels, dialogue, path))
+    if not examples:
+        raise InputError(f"No row of {path} has both a '{texts}' and a '{labels}'.")
+    return key(labels), examples
+
+
+def _rows(
+    rows: list[tuple[str, dict[str, Any]]], texts: str, labels: str, dialogue: str | None, path: Path
+) -> Iterator[Example]:
+    skipped, group = [], ""
+    for where, row in rows:
+        if isinstance(row.get(texts), list | dict):
+            raise InputError(f"{where}: '{texts}' is not text. Name the text's column with --text.")
+        text = "" if row.get(texts) is None else str(row[texts]).strip()
+        if dialogue and row.get(dialogue) not in (None, ""):  # merged cells give it on the first row only
+            group = f"{path} {row[dialogue]}"
+        if text and (label := label_of(row.get(labels), key(labels), where)):
+            yield Example(text, label, group or text.casefold())
+        else:
+            skipped.append(where)
+    note_skipped(skipped, "with no text or no label")
