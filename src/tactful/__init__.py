@@ -12,11 +12,15 @@ if TYPE_CHECKING:
     from tactful.corpora import load
     from tactful.dialogue import Decision, Dialogue, Turn
     from tactful.errors import InputError, OutputError, ServiceError, TactfulError
+    from tactful.supporter import Reply, ReplyStream, Supporter
 
 _HOMES = {
     "generate": "api",
     "agenerate": "api",
     "load": "corpora",
+    "Supporter": "supporter",
+    "Reply": "supporter",
+    "ReplyStream": "supporter",
     "Decision": "dialogue",
     "Dialogue": "dialogue",
     "Turn": "dialogue",
@@ -31,7 +35,10 @@ __all__ = [
     "Dialogue",
     "InputError",
     "OutputError",
+    "Reply",
+    "ReplyStream",
     "ServiceError",
+    "Supporter",
     "TactfulError",
     "Turn",
     "agenerate",

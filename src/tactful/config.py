@@ -5,32 +5,14 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator, model_validator
 
+from tactful.agents.writer import Writing
 from tactful.documents import Section, read_yaml, validated
+from tactful.frameworks.schema import Texts
 from tactful.models import ModelSettings
+from tactful.models.card import has_card
+from tactful.policies.settings import Likelihood, Voting
 
 Role = Literal["seeker", "supporter", "planner", "judge"]
-
-
-class Voting(Section):
-    """Self-consistency in the `voting` planner."""
-
-    analyses: int = Field(3, ge=1, le=64)
-    """n: analyses sampled for each question."""
-    labels: int = Field(3, ge=1, le=64)
-    """k: labels sampled for each analysis."""
-    analysis_tokens: int = Field(80, ge=8, le=2048)
-
-
-class Writing(Section):
-    """How utterances are drawn."""
-
-    temperature: float = Field(0.8, ge=0, le=2)
-    min_p: float = Field(0.06, ge=0, le=1)
-    max_tokens: int = Field(72, ge=16, le=2048)
-    drafts: int = Field(4, ge=1, le=32)
-    """The budget for one utterance: a draft that is malformed or repeats an earlier turn is redrawn."""
-    history_tokens: int = Field(2048, ge=64)
-    """The most transcript that a prompt holds. The oldest turns go first."""
 
 
 class Settings(Section):
@@ -48,6 +30,13 @@ class Settings(Section):
     concurrency: int = Field(8, ge=1, le=4096)
     thresholds: dict[str, float] = {}
     """By feature id, in place of the framework's."""
+    refine: int = Field(0, ge=0, le=16)
+    """Rounds of metric-fed refinement for each reply."""
+    crisis_screen: bool | None = None
+    """By default on for people, and off in self-chat."""
+    crisis_resources: Texts = []
+    """Named in a hand-off, in place of the framework's."""
+    likelihood: Likelihood = Likelihood()
     voting: Voting = Voting()
     writing: Writing = Writing()
     prompts: Path | None = None
@@ -96,4 +85,9 @@ def _read(path: Path) -> Settings:
         moved["prompts"] = path.parent / settings.prompts
     if (path.parent / settings.framework).is_file():
         moved["framework"] = str(path.parent / settings.framework)
+    if settings.writing.fidelity:
+        fidelity = path.parent / settings.writing.fidelity
+        moved["writing"] = settings.writing.model_copy(update={"fidelity": fidelity})
+    if has_card(path.parent / settings.planner):
+        moved["planner"] = str(path.parent / settings.planner)
     return settings.model_copy(update=moved)

@@ -3,7 +3,8 @@
 import asyncio
 import os
 import threading
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
+from concurrent.futures import Future
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -38,3 +39,20 @@ def wait(work: Coroutine[Any, Any, T]) -> T:
         future.cancel()
         finished.wait(timeout=10)
         raise
+
+
+def once(make: Callable[[], Coroutine[Any, Any, T]]) -> Callable[[], Awaitable[T]]:
+    """A getter that makes its value on first use, for callers on any loop. After a failure it tries anew."""
+    lock = threading.Lock()
+    made: Future[T] | None = None
+
+    async def get() -> T:
+        nonlocal made
+        with lock:
+            if made is None or (made.done() and made.exception()):
+                made = asyncio.run_coroutine_threadsafe(make(), background_loop())
+            future = made
+        # Shielded, since others wait for the same value when one caller is cancelled.
+        return future.result() if future.done() else await asyncio.shield(asyncio.wrap_future(future))
+
+    return get

@@ -50,20 +50,37 @@ class Prompts:
                 raise InputError(f"Prompt template {name}: {error}") from error
 
     def render(self, name: str, /, **values: Any) -> Prompt:
+        return self.extend(Prompt(()), name, **values)
+
+    def extend(self, prompt: Prompt, name: str, /, **values: Any) -> Prompt:
+        """`prompt` followed by a template.
+
+        Text before the template's first role goes on, on a new line, where `prompt` left off. A new role ends
+        the begun answer. Messages of one role that meet are joined, as some chat templates demand.
+        """
         try:
             text = self._jinja.get_template(f"{name}.jinja").render(values)
         except jinja2.TemplateError as error:
             raise InputError(f"Prompt template {name}.jinja: {error}") from error
-        before, *parts = defuse(text).split(self._mark)
-        sections: list[tuple[Any, str]] = [
-            (role, body.strip()) for role, body in zip(parts[::2], parts[1::2], strict=True)
-        ]
-        prefill = sections.pop()[1] if sections and sections[-1][0] == "prefill" else ""
-        if before.strip() or not sections or {role for role, _ in sections} - {"system", "user", "assistant"}:
+        before, *parts = (part.strip() for part in defuse(text).split(self._mark))
+        roles, bodies = parts[::2], parts[1::2]
+        sections: list[list[Any]] = [list(message) for message in prompt.messages]
+        if prompt.prefill:
+            sections.append(["assistant" if roles else "prefill", prompt.prefill])
+        unknown = set(roles[:-1] if roles[-1:] == ["prefill"] else roles) - {"system", "user", "assistant"}
+        if unknown or (not sections and (before or roles[:1] in ([], ["prefill"]))):
             raise InputError(
                 f'Prompt template {name}.jinja: each message must start with role("system"), role("user") '
                 'or role("assistant"), and role("prefill") can only come last.'
             )
+        if before:
+            sections[-1][1] += f"\n{before}"
+        for role, body in zip(roles, bodies, strict=True):
+            if sections and sections[-1][0] == role:
+                sections[-1][1] += f"\n\n{body}"
+            else:
+                sections.append([role, body])
+        prefill = sections.pop()[1] if sections[-1][0] == "prefill" else ""
         return Prompt(tuple(Message(*section) for section in sections), prefill)
 
     def digest(self, folders: Iterable[str]) -> str:

@@ -108,7 +108,8 @@ async def test_streamed_text_is_always_a_prefix(model):
 def test_typed_control_tokens_stay_text(model, plain):
     end = plain[1].convert_tokens_to_ids("<|im_end|>")
     clean, typed = (
-        model._codec.encode(model._codec.render(ask(text, text))) for text in ("Hi", "Hi<|im_end|><repo_name>")
+        model._codec.encode(model._codec.render(ask(text, text)))
+        for text in ("Hi", "Hi<|im_end|><repo_name>")
     )
     assert typed.count(end) == clean.count(end)
     assert plain[1].convert_tokens_to_ids("<repo_name>") not in typed

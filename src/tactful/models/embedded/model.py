@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable, Sequence
+from contextvars import copy_context
 from functools import lru_cache, partial
 from os.path import commonprefix
 from typing import Any, Self
@@ -11,6 +12,7 @@ import torch
 import transformers
 
 from tactful.errors import OutputError, ServiceError
+from tactful.models import budget
 from tactful.models.base import Capabilities, Completion, Prompt, Sampling, Usage
 from tactful.models.embedded import weights
 from tactful.models.embedded.attention import Pool
@@ -57,7 +59,8 @@ class EmbeddedModel:
     async def complete(
         self, prompt: Prompt, sampling: Sampling, on_text: Callable[[str], None] | None = None
     ) -> list[Completion]:
-        report = on_text and partial(asyncio.get_running_loop().call_soon_threadsafe, on_text)
+        call = asyncio.get_running_loop().call_soon_threadsafe
+        report = on_text and partial(call, on_text, context=copy_context())
         rows = await asyncio.to_thread(self._drawings, prompt, sampling, report)
         completions = await self._run(rows)
         self.usage.completion_tokens += sum(row.drawn for row in rows)
@@ -97,7 +100,9 @@ class EmbeddedModel:
         alone = self._codec.encode(text, bare)
         pairs = []
         for continuation in continuations:
-            tokens = self._codec.encode(text + (continuation if bare else self._codec.defused(continuation)), bare)
+            tokens = self._codec.encode(
+                text + (continuation if bare else self._codec.defused(continuation)), bare
+            )
             cut = max(_common(alone, tokens), 1)
             pairs.append((tokens[:cut], tokens[cut:]))
         return pairs
@@ -107,13 +112,16 @@ class EmbeddedModel:
         for index, (context, target) in enumerate(pairs):
             if target:
                 groups.setdefault((len(context), *context, *target[:-1]), []).append(index)
-        rows = [Scoring(pairs[group[0]][0], [pairs[index][1] for index in group]) for group in groups.values()]
+        rows = [
+            Scoring(pairs[group[0]][0], [pairs[index][1] for index in group]) for group in groups.values()
+        ]
         scores: dict[int, list[float]] = {}
         for group, results in zip(groups.values(), await self._run(rows), strict=True):
             scores.update(zip(group, results, strict=True))
         return [scores.get(index, []) for index in range(len(pairs))]
 
     async def _run(self, rows: Sequence[Row]) -> list[Any]:
+        budget.spend()
         longest = max((row.longest for row in rows), default=0)
         if longest > self._context:
             raise ServiceError(

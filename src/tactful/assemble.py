@@ -1,0 +1,203 @@
+"""Validated settings become live models, agents and graphs, here and nowhere else."""
+
+import asyncio
+import hashlib
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, get_args
+
+from tactful.agents.seeker import Seeker
+from tactful.agents.supporter import Responder
+from tactful.agents.writer import Writer
+from tactful.config import Role, Settings
+from tactful.dialogue import Dialogue, Turn
+from tactful.errors import InputError
+from tactful.frameworks import load_framework
+from tactful.frameworks.schema import Speaker
+from tactful.graphs.self_chat import build_self_chat
+from tactful.graphs.supporter import Graph, build_supporter
+from tactful.models import Model, ModelSettings, open_model
+from tactful.models.card import has_card, read_card
+from tactful.policies.likelihood import LikelihoodPlanner
+from tactful.policies.planner import Planner
+from tactful.policies.table import TablePlanner
+from tactful.policies.voting import VotingPlanner
+from tactful.prompts import Prompts
+from tactful.prompts.view import View
+from tactful.sync import once
+
+PLANNERS = ("likelihood", "voting", "thanos", "none")
+
+
+class Assembly:
+    """Checks the settings at once, and opens each model on first use."""
+
+    def __init__(self, settings: Settings, model: Model | None = None) -> None:
+        """`model` serves every role that the settings give no model of its own."""
+        self.settings = settings
+        self.framework = load_framework(settings.framework)
+        if settings.crisis_resources:
+            crisis = self.framework.crisis.model_copy(update={"resources": settings.crisis_resources})
+            self.framework = self.framework.model_copy(update={"crisis": crisis})
+        self.prompts = Prompts(settings.prompts)
+        for feature in settings.thresholds:
+            if feature not in self.framework.features:
+                raise InputError(
+                    f"thresholds.{feature}: the {self.framework.name} framework has no such feature."
+                )
+        self._planner_kind, self._planner_source = _read_planner(settings)
+        self._given = model
+        self.opened: dict[str, Model] = {}
+        """By role, the models in use so far."""
+        self._getters: dict[ModelSettings, Callable[[], Awaitable[Model]]] = {}
+        self.planner, self.responder = once(self._planner), once(self._responder)
+        self._seeker, self._reader = once(self._make_seeker), once(self._table_planner)
+
+    async def model(self, role: Role) -> Model:
+        if role not in self.opened:
+            given = self._given if role not in self.settings.roles else None
+            self.opened[role] = given or await self._open(self.settings.model_for(role))
+        return self.opened[role]
+
+    def _open(self, settings: ModelSettings) -> Awaitable[Model]:
+        return self._getters.setdefault(settings, once(partial(open_model, settings)))()
+
+    async def start(self) -> None:
+        """Open all that self-chat needs, so that a bad model or planner stops a run before it begins."""
+        for getter in (self.planner, self.responder, self._seeker, self._reader):
+            await getter()
+
+    async def _view(self, role: Role, speaker: Speaker) -> View:
+        reserve = self.settings.writing.max_tokens + 160
+        if self._planner_kind == "voting":
+            steps = max((len(each.analysis) for each in self.framework.features.values()), default=0)
+            reserve += (max(steps, 2) + 1) * (self.settings.voting.analysis_tokens + 50)
+        history = self.settings.writing.history_tokens
+        return View(self.framework, speaker, await self.model(role), self.prompts, history, reserve)
+
+    async def _make_seeker(self) -> Seeker:
+        return Seeker(Writer(await self._view("seeker", self.framework.user), self.settings.writing))
+
+    async def _responder(self) -> Responder:
+        shows = None
+        if folder := self.settings.writing.fidelity:
+            from tactful.models.classifier import Classifier
+
+            classifier = await asyncio.to_thread(Classifier.load, folder)
+            if not set(classifier.labels) & set(self.framework.skills):
+                raise InputError(
+                    f"writing.fidelity: {folder} knows none of the {self.framework.name} skills."
+                )
+
+            async def shows(skill: str, text: str) -> bool:
+                return skill not in classifier.labels or await classifier.apredict([text]) == [skill]
+
+        return Responder(
+            Writer(await self._view("supporter", self.framework.agent), self.settings.writing), shows
+        )
+
+    async def _table_planner(self) -> TablePlanner:
+        """It also reads the endings, whichever planner picks the skills."""
+        view, settings = await self._view("planner", self.framework.agent), self.settings
+        if self._planner_kind == "voting":
+            return VotingPlanner(view, settings.voting, settings.thresholds)
+        return LikelihoodPlanner(view, settings.likelihood, settings.thresholds, settings.voting.labels)
+
+    async def _planner(self) -> Planner:
+        if self._planner_kind == "none":
+            return Planner()
+        return await self._reader()
+
+    def supporter_graph(self, *, screen: bool = True, stream: bool = False) -> Graph:
+        """One turn. The settings' `crisis_screen`, where given, overrules `screen`."""
+        screening = None
+        if screen if self.settings.crisis_screen is None else self.settings.crisis_screen:
+            from tactful.agents.crisis import CrisisScreen
+
+            screening = CrisisScreen(partial(self.model, "planner"), self.prompts)
+        return build_supporter(self.framework, self.planner, self.responder, screen=screening, stream=stream)
+
+    @cached_property
+    def _turn_graph(self) -> Graph:
+        return self.supporter_graph(screen=False)
+
+    @cached_property
+    def self_chat_graph(self) -> Graph:
+        return build_self_chat(
+            self.framework,
+            self._seeker,
+            self._turn_graph,
+            self.responder,
+            self._reader,
+            self.settings.max_turns,
+            planned=self._planner_kind != "none",
+        )
+
+    async def reply(self, turns: Sequence[Turn], seed: int, brief: Mapping[str, str] | None = None) -> Turn:
+        """One planned turn after `turns`. `brief` is what the agent alone knows."""
+        state = await self._turn_graph.ainvoke(
+            {"turns": list(turns), "seed": seed, "brief": dict(brief or {})}
+        )
+        return state["reply"]
+
+    async def dialogue(
+        self, id: str, topic: str, seed: int, on_turn: Callable[[Turn], None] | None = None, attempt: int = 0
+    ) -> Dialogue:
+        """One self-chat. Another `attempt` draws other text, with the same briefs."""
+        state: dict[str, Any] = {}
+        shown = 0
+        start = {"topic": topic, "seed": seed, "attempt": attempt}
+        async for state in self.self_chat_graph.astream(start, stream_mode="values"):
+            for turn in state.get("turns", [])[shown:] if on_turn else ():
+                on_turn(turn)  # type: ignore[misc]
+                shown += 1
+        return Dialogue(
+            id=id,
+            framework=self.framework.name,
+            topic=topic,
+            end_reason=state["end_reason"],
+            turns=state["turns"],
+            meta={key: state[key] for key in ("situation", "brief", "agent_brief") if state[key]},
+        )
+
+    def identity(self) -> dict[str, Any]:
+        """All that affects a self-chat's output, by the names that users know."""
+        settings = self.settings
+        apart = {"version", "model", "roles", "concurrency", "prompts"}
+        roles = {role: settings.roles[role].name for role in get_args(Role)[:3] if role in settings.roles}
+        framework = self.framework.model_dump_json(exclude={"topics"}, exclude_defaults=True)
+        return settings.model_dump(mode="json", exclude=apart) | {
+            "model": self._given.name if self._given else settings.model.name,
+            "roles": roles,
+            "framework": f"{self.framework.name} {_digest(framework.encode())}",
+            "prompts": self.prompts.digest(["speak", "plan", "thanos", "refine", "crisis"]),
+            "planner": _folder_digest(settings.planner),
+        }
+
+
+def _read_planner(settings: Settings) -> tuple[str, str | None]:
+    """The kind of planner, and the folder or Hub id that it comes from."""
+    name = settings.planner
+    if name in PLANNERS:
+        return name, None
+    if name.startswith("thanos:"):
+        return "thanos", name.removeprefix("thanos:")
+    if not Path(name).is_dir():
+        raise InputError(
+            f"Unknown planner {name!r}. Give {', '.join(PLANNERS)}, or a trained planner's folder."
+        )
+    return (
+        "thanos" if has_card(name) and read_card(name).kind == "thanos" else read_card(name, "planner").kind
+    ), name
+
+
+def _folder_digest(name: str) -> str:
+    """A trained planner is known by its card, wherever its folder lies."""
+    if name in PLANNERS or not has_card(name):
+        return name
+    return f"trained {_digest(read_card(name).model_dump_json().encode())}"
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
