@@ -1,0 +1,1 @@
+"""Measures particular to one conversational task."""
