@@ -1,7 +1,7 @@
 """`--max-requests`, shared out among the items in progress."""
 
-HEADROOM = 2
-"""A new item is allowed at least this many times the requests of the costliest so far."""
+LEAST, MOST = 2, 8
+"""A new item's allowance, as a multiple of the requests of the costliest so far."""
 
 
 class Allowances:
@@ -14,22 +14,21 @@ class Allowances:
     def __init__(self, requests: int) -> None:
         self._free = requests
         self._costliest = 0
-        self._ample = 0
         self._out = 0
 
     def take(self, places: int) -> int:
         """The requests for the next of `places` items that could start now; 0 when it must wait."""
-        if not self._out and self._free < max(self._costliest, 1):
+        least, most = LEAST * self._costliest, MOST * self._costliest
+        if self._free < max(least if self._out else self._costliest, 1) or (self._out and not least):
             return 0
-        if self._out and (not self._ample or self._free < self._ample):
-            return 0
-        granted = min(self._free, max(self._free // places, self._ample)) if self._ample else self._free
+        granted = min(self._free, most or self._free, max(self._free // places, least or self._free))
         self._free -= granted
         self._out += 1
         return granted
 
-    def settle(self, granted: int, spent: int) -> None:
-        self._free += granted - spent
+    def settle(self, granted: int, spent: int | None) -> None:
+        """Take back what an item did not spend. If that is unknown, it may have spent all."""
         self._out -= 1
-        self._costliest = max(self._costliest, spent)
-        self._ample = HEADROOM * self._costliest
+        if spent is not None:
+            self._free += granted - spent
+            self._costliest = max(self._costliest, spent)

@@ -17,9 +17,10 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Result:
-    """An item's line of JSON, or its error, or neither when it ran out of requests."""
+    """An item's line of JSON, or its error, or neither when it must start again."""
 
-    requests: int
+    requests: int | None
+    """None when unknown, because its worker died."""
     line: bytes | None = None
     error: str | None = None
 

@@ -15,11 +15,10 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pydantic_core import to_jsonable_python
 
-from tactful.corpora.runs import FORMAT_VERSION, MANIFEST, is_run, read_manifest
+from tactful.corpora.runs import FAILURES, FORMAT_VERSION, MANIFEST, is_run, read_manifest
 from tactful.errors import InputError, ServiceError
 from tactful.runs.job import Item, Job
 
-FAILURES = "failures.jsonl"
 LOCK = ".lock"
 
 log = logging.getLogger(__name__)
@@ -40,10 +39,10 @@ class RunFolder:
         self.stored, self._whole_bytes = _scan(self._results)
         """The ids that were there when the folder was opened."""
         self._failures = _read_failures(path / FAILURES, self.stored)
-        if changes := list(_changes(self._manifest.get("identity", {}), self._identity)):
+        if changed := list(changes(self._manifest.get("identity", {}), self._identity)):
             if self.stored:
                 raise InputError(
-                    f"{path} was made with other settings: {'; '.join(changes)}. "
+                    f"{path} was made with other settings: {'; '.join(changed)}. "
                     "Restore them to resume it, or choose another --out."
                 )
             self._manifest, self._failures = {}, {}  # nothing to mix up, so a corrected command may go on
@@ -127,6 +126,19 @@ def claim(path: Path, job: Job) -> Iterator[RunFolder]:
                     folder.rmdir()
 
 
+def default_folder(parent: Path, job: Job) -> Path:
+    """A new, numbered folder; or the one in which the same job was left unfinished, so that it resumes."""
+    identity = to_jsonable_python(job.identity())
+    number = 1
+    while os.path.lexists(path := parent / f"{job.kind}-{number}"):
+        with suppress(InputError):
+            same = read_manifest(path).items() >= {"identity": identity, "count": job.count}.items()
+            if same and len(_scan(path / job.results)[0]) < job.count:
+                break
+        number += 1
+    return path
+
+
 def _record(line: bytes) -> dict[str, Any] | None:
     try:
         record = json.loads(line)
@@ -160,10 +172,11 @@ def _read_failures(path: Path, stored: set[str]) -> dict[str, dict[str, Any]]:
     return {record["id"]: record for record in records if record and record["id"] not in stored}
 
 
-def _changes(old: Any, new: Any, name: str = "") -> Iterator[str]:
+def changes(old: Any, new: Any, name: str = "") -> Iterator[str]:
+    """How two identities differ, a phrase for each setting."""
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
-            yield from _changes(old.get(key), new.get(key), f"{name}.{key}" if name else key)
+            yield from changes(old.get(key), new.get(key), f"{name}.{key}" if name else key)
     elif old != new:
         was, now = ("unset" if each is None else json.dumps(each, ensure_ascii=False) for each in (old, new))
         yield f"{name} was {was}, is now {now}"

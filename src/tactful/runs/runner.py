@@ -9,12 +9,13 @@ from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 
+from tactful.corpora.runs import FAILURES
 from tactful.dialogue import Record
 from tactful.errors import InputError, ServiceError
 from tactful.models import Usage
 from tactful.runs.allowance import Allowances
 from tactful.runs.engine import Engine, LocalEngine, Result
-from tactful.runs.folder import FAILURES, RunFolder, claim
+from tactful.runs.folder import RunFolder, claim
 from tactful.runs.job import Item, Job
 from tactful.runs.progress import progress_bar
 
@@ -76,8 +77,8 @@ async def run(
     An item's failure is recorded, and tried again by the next call. An `InputError` or a fatal
     `ServiceError` stops the run and is raised.
     """
-    if not 1 <= job.count <= MAX_COUNT:
-        raise InputError(f"count must be from 1 to {MAX_COUNT:,}, not {job.count:,}.")
+    if not (isinstance(job.count, int) and 1 <= job.count <= MAX_COUNT):
+        raise InputError(f"count must be from 1 to {MAX_COUNT:,}, not {job.count!r}.")
     with claim(Path(out), job) as folder, closing(engine or LocalEngine(job)) as engine:
         work = _Work(job, folder, engine)
         if work.done == job.count:
