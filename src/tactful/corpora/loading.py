@@ -35,9 +35,13 @@ def load(
     reader = _Reader(format, columns or {})
     dialogues: dict[str, Dialogue] = {}
     copies: dict[str, int] = {}
+    empty = []
     for each in [source] if isinstance(source, str | os.PathLike) else source:
         before = len(dialogues)
         for dialogue in reader.read(each):
+            if not dialogue.turns:
+                empty.append(f"{dialogue.id} in {each}")
+                continue
             id = dialogue.id
             while id in dialogues:
                 copies[dialogue.id] = copies.get(dialogue.id, 1) + 1
@@ -45,6 +49,7 @@ def load(
             dialogues[id] = dialogue if id == dialogue.id else dialogue.model_copy(update={"id": id})
         if len(dialogues) == before:
             raise InputError(f"{each} holds no dialogues.")
+    note_skipped(empty, "with no turns")
     return list(dialogues.values())
 
 

@@ -1,6 +1,8 @@
 """95% intervals, bootstrapped by dialogue: the turns of one dialogue are not independent of each other."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -67,6 +69,19 @@ def mean(
             total[0] += value
             total[1] += 1
     return ratio([top for top, _ in totals.values()], [bottom for _, bottom in totals.values()], seed)
+
+
+def shares(labels: Sequence[Sequence[Any]], seed: int = 0) -> dict[str, Estimate]:
+    """Each label's share of all labels, given those of each dialogue."""
+    tallies = [Counter(each) for each in labels if each]
+    if not tallies:
+        return {}
+    names = list(dict.fromkeys(name for tally in tallies for name in tally))
+    counts = np.array([[tally[name] for name in names] for tally in tallies])
+    values, sums = counts.sum(axis=0) / counts.sum(), resampled_sums(counts, seed)
+    draws = sums / sums.sum(axis=1, keepdims=True)
+    found = {name: from_draws(values[at], draws[:, at], len(counts)) for at, name in enumerate(names)}
+    return {name: share for name, share in found.items() if share}
 
 
 def relative(ours: Estimate | None, theirs: Estimate | None) -> Estimate | None:

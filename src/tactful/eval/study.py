@@ -81,6 +81,16 @@ class Study:
     report: bool = False
     """Whether a page will be written."""
 
+    @cached_property
+    def skills(self) -> list[str]:
+        """Every skill label, grouped by strategy; those in none come last."""
+        found: dict[str | None, dict[str, None]] = {}
+        for turn in (turn for corpus in self.corpora for turn in corpus.turns):
+            if turn.skill:
+                found.setdefault(turn.strategy, {})[turn.skill] = None
+        loose = found.pop(None, {})
+        return list(dict.fromkeys(skill for group in [*found.values(), loose] for skill in group))
+
     async def model(self) -> Model:
         """The model in the `judge` role."""
         if self.open_model is None:
