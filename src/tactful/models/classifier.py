@@ -49,7 +49,7 @@ class Classifier:
         name = linear.embeddings
         vectors = list(embedder(name).embed(texts, on_progress)) if name else [None] * len(texts)
         logits = [linear.logits(tf_idf(text, linear.idf), v) for text, v in zip(texts, vectors, strict=True)]
-        return softmax(np.reshape(logits, (len(texts), len(self.labels))))
+        return softmax(linear.balanced(np.reshape(logits, (len(texts), len(self.labels)))))
 
     def predict(
         self, texts: Sequence[str], on_progress: Callable[[int, int], None] | None = None

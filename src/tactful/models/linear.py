@@ -51,6 +51,8 @@ class Linear(BaseModel):
 
     labels: list[str]
     intercepts: list[float]
+    offsets: list[float] = []
+    """Added to the logits before the likeliest label is taken, so that rare labels get their share."""
     weights: dict[str, list[float]]
     idf: dict[str, float]
     embeddings: str | None = None
@@ -59,7 +61,7 @@ class Linear(BaseModel):
 
     @model_validator(mode="after")
     def _one_weight_a_label(self) -> Self:
-        rows = [self.intercepts, *self.weights.values(), *self.embedding_weights]
+        rows = [self.intercepts, self.offsets or self.labels, *self.weights.values(), *self.embedding_weights]
         if not self.labels or any(len(row) != len(self.labels) for row in rows):
             raise ValueError("the weights do not match the labels")
         return self
@@ -82,6 +84,9 @@ class Linear(BaseModel):
     @cached_property
     def _embedding_matrix(self) -> Floats:
         return np.array(self.embedding_weights)
+
+    def balanced(self, logits: Floats) -> Floats:
+        return logits + np.array(self.offsets or 0.0)
 
     def logits(self, features: Features, vector: NDArray[np.float32] | None = None) -> Floats:
         known = [name for name in features if name in self.weights]

@@ -1,7 +1,6 @@
 """Training the text classifier: logistic regression on TF-IDF terms and sentence embeddings."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +8,6 @@ import numpy as np
 
 from tactful.corpora.tables import listed
 from tactful.errors import InputError
-from tactful.eval.labels import score_labels
 from tactful.models import embeddings
 from tactful.models.card import Card
 from tactful.models.classifier import KIND, Classifier
@@ -18,12 +16,9 @@ from tactful.models.linear import tf_idf
 from tactful.runs import progress_bar
 from tactful.training.examples import Example, label_of, read_examples
 from tactful.training.regression import (
-    FOLDS,
     Regression,
     check_labels,
-    deal_folds,
     learn_idf,
-    matching_offsets,
 )
 from tactful.training.saved import UNFINISHED, claim, origin, write_card
 
@@ -55,19 +50,9 @@ def train_classifier(
     with claim(out, KIND):
         vectors = _embed(texts, embedder, out / UNFINISHED) if embedder else None
         regression = Regression((tf_idf(each, idf) for each in texts), labels, c=1.0, vectors=vectors)
-        with progress_bar(FOLDS + 1, "fits") as advance:
-            logits = regression.cross_validate(deal_folds(groups, seed), advance)
-            offsets = matching_offsets(logits, regression.truth)
-            regression.fit(idf, offsets, embedder).save(out)
-            advance()
-        predicted = [regression.labels[at] for at in (logits + offsets).argmax(axis=1)]
-        details = {
-            "label": target,
-            "embeddings": embedder,
-            "seed": seed,
-            "held_out": score_labels(labels, predicted).model_dump(),
-            "majority_accuracy": max(Counter(labels).values()) / len(labels),
-        }
+        linear, scores = regression.learn(groups, seed, idf, embedder)
+        linear.save(out)
+        details = {"label": target, "embeddings": embedder, **scores}
         origins = [origin(source, part) for source, (_, part) in zip(sources, read, strict=True)]
         write_card(out, Card(kind=KIND, origins=origins, details=details))
     return Classifier.load(out)
@@ -89,14 +74,12 @@ def _embed(texts: list[str], name: str, checkpoints: Path) -> Vectors:
     distinct = sorted(set(texts), key=lambda text: (-len(text), text))  # like lengths need little padding
     chunks = [distinct[start : start + _CHUNK] for start in range(0, len(distinct), _CHUNK)]
     paths = [checkpoints / f"{hashlib.sha256(repr((name, c)).encode()).hexdigest()}.npy" for c in chunks]
-    done = sum(len(chunk) for chunk, path in zip(chunks, paths, strict=True) if path.exists())
     vectors = {}
-    with progress_bar(len(distinct), "texts embedded", done) as advance:
+    with progress_bar(len(chunks), "batches embedded", sum(path.exists() for path in paths)) as advance:
         for chunk, path in zip(chunks, paths, strict=True):
             if not path.exists():
                 np.save(checkpoints / "draft.npy", embeddings.embedder(name).embed(chunk))
                 (checkpoints / "draft.npy").replace(path)
-                for _ in chunk:
-                    advance()
+                advance()
             vectors.update(zip(chunk, np.load(path, allow_pickle=False), strict=True))
     return np.array([vectors[text] for text in texts])

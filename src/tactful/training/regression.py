@@ -2,16 +2,19 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tactful.corpora.tables import listed
 from tactful.errors import InputError
+from tactful.eval.labels import score_labels
 from tactful.extras import needs
 from tactful.models.embeddings import Vectors
 from tactful.models.linear import Features, Floats, Linear, terms
+from tactful.runs import progress_bar
 
 with needs("train", "Training"):
     from scipy import sparse
@@ -31,7 +34,7 @@ def check_labels(labels: Sequence[str], groups: Sequence[Hashable], what: str) -
         raise InputError(f"Training needs at least two values of '{what}'; found {listed(counts) or 'none'}.")
     if len(counts) > MAX_LABELS:
         raise InputError(
-            f"'{what}' has {len(counts):,} different values; the limit is {MAX_LABELS}. Check that it is a label."
+            f"'{what}' has {len(counts):,} different values; the limit is {MAX_LABELS}. Is it a label?"
         )
     if len(set(groups)) < FOLDS:
         raise InputError(
@@ -64,45 +67,53 @@ class Regression:
     def __init__(
         self, features: Iterable[Features], labels: Sequence[str], c: float, vectors: Vectors | None = None
     ) -> None:
-        self.labels = sorted(set(labels))
-        self.truth = np.searchsorted(self.labels, labels)
+        self._labels = sorted(set(labels))
+        self._truth = np.searchsorted(self._labels, labels)
         self._c = c
         self._names = DictVectorizer(dtype=np.float32)
         blocks = [self._names.fit_transform(features), *([] if vectors is None else [vectors])]
         self._table = sparse.hstack([sparse.csr_matrix(block) for block in blocks], format="csr")
         self._table.indices = self._table.indices.astype(np.int32)
 
-    def cross_validate(self, folds: NDArray[np.int64], advance: Callable[[], None]) -> Floats:
-        """Each example's logits from a model that never saw its fold."""
-        logits = np.zeros((len(self.truth), len(self.labels)))
-        for fold in range(FOLDS):
-            weights, intercepts = self._fit(folds != fold)
-            logits[folds == fold] = self._table[folds == fold] @ weights + intercepts
+    def learn(
+        self, groups: Sequence[Hashable], seed: int, idf: dict[str, float], embeddings: str | None = None
+    ) -> tuple[Linear, dict[str, Any]]:
+        """The model of all the examples, and for its card, the scores of models that each lacked one fold."""
+        folds, logits = deal_folds(groups, seed), np.zeros((len(self._truth), len(self._labels)))
+        with progress_bar(FOLDS + 1, "fits") as advance:
+            for fold in range(FOLDS):
+                weights, intercepts = self._fit(folds != fold)
+                logits[folds == fold] = self._table[folds == fold] @ weights + intercepts
+                advance()
+            weights, intercepts = self._fit(folds >= 0)
             advance()
-        return logits
-
-    def fit(self, idf: dict[str, float], offsets: Floats, embeddings: str | None = None) -> Linear:
-        """The model of all the examples, with `offsets` added to its logits."""
-        weights, intercepts = self._fit(np.ones(len(self.truth), dtype=bool))
+        offsets = matching_offsets(logits, self._truth)
         rows, names = weights.round(4).tolist(), self._names.feature_names_
-        return Linear(
-            labels=self.labels,
-            intercepts=(intercepts + offsets).round(4).tolist(),
+        linear = Linear(
+            labels=self._labels,
+            intercepts=intercepts.round(4).tolist(),
+            offsets=offsets.round(4).tolist(),
             weights=dict(zip(names, rows, strict=False)),
             idf=idf,
             embeddings=embeddings,
             embedding_weights=rows[len(names) :],
         )
+        labels = np.array(self._labels)
+        scores = score_labels(
+            labels[self._truth].tolist(), labels[(logits + offsets).argmax(axis=1)].tolist()
+        )
+        majority = np.bincount(self._truth).max() / len(self._truth)
+        return linear, {"seed": seed, "held_out": scores.model_dump(), "majority_accuracy": float(majority)}
 
     def _fit(self, used: NDArray[np.bool_]) -> tuple[Floats, Floats]:
         """Weights and intercepts for every label. One that these examples lack is never predicted."""
-        seen = np.unique(self.truth[used])
-        weights = np.zeros((self._table.shape[1], len(self.labels)))
-        intercepts = np.full(len(self.labels), -1000.0)
+        seen = np.unique(self._truth[used])
+        weights = np.zeros((self._table.shape[1], len(self._labels)))
+        intercepts = np.full(len(self._labels), -1000.0)
         intercepts[seen] = 0
         if len(seen) > 1:
             model = LogisticRegression(C=self._c, max_iter=1000, tol=2e-4)
-            model.fit(self._table[used], self.truth[used])
+            model.fit(self._table[used], self._truth[used])
             fitted = seen[1:] if len(seen) == 2 else seen  # of two labels, scikit-learn weighs the second
             weights[:, fitted], intercepts[fitted] = model.coef_.T, model.intercept_
         return weights, intercepts
