@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from tactful import InputError, OutputError, agenerate, generate, load
 from tactful.config import Settings
+from tactful.corpora.runs import read_manifest
 from tactful.runs.generation import Generation
 from tests.scripted import ScriptedModel, babble, whole
 
@@ -75,3 +76,10 @@ def test_failures_are_told_and_a_retry_keeps_the_brief(tmp_path, caplog):
 def test_bad_arguments(arguments, message):
     with pytest.raises(InputError, match=message):
         generate(model=ScriptedModel(), **arguments)
+
+
+def test_a_run_counts_only_its_own_requests(tmp_path):
+    model = ScriptedModel()
+    for name in "ab":
+        generate(TOPICS, 1, tmp_path / name, model=model, max_turns=2)
+    assert read_manifest(tmp_path / "b")["usage"] == {"requests": model.usage.requests // 2}

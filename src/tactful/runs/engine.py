@@ -3,12 +3,14 @@
 import json
 import logging
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Protocol
 
 from pydantic_core import to_jsonable_python
 
 from tactful.errors import InputError, ServiceError, TactfulError
+from tactful.models import Model
 from tactful.models.budget import BudgetSpent, allow
 from tactful.runs.job import Item, Job
 
@@ -48,7 +50,10 @@ class LocalEngine:
         self._job = job
 
     async def start(self) -> None:
-        self._worker = await self._job.start()
+        with allow(None) as probes:
+            self._worker = await self._job.start()
+        # A model may have served other work before. The requests that opened one belong to this run.
+        self._before = total_usage(self._worker.models) - Counter(requests=probes.spent)
 
     async def do(self, item: Item, max_requests: int | None) -> Result:
         with allow(max_requests) as budget:
@@ -74,13 +79,18 @@ class LocalEngine:
         }
 
     def usage(self) -> Counter[str]:
-        total: Counter[str] = Counter()
-        for usage in {id(model.usage): model.usage for model in self._worker.models.values()}.values():
-            total.update(asdict(usage))
-        return total
+        return total_usage(self._worker.models) - self._before
 
     def close(self) -> None:
         pass
+
+
+def total_usage(models: Mapping[Any, Model]) -> Counter[str]:
+    """A model that plays several roles counts once."""
+    total: Counter[str] = Counter()
+    for usage in {id(model.usage): model.usage for model in models.values()}.values():
+        total.update(asdict(usage))
+    return total
 
 
 def _causes(error: BaseException) -> list[BaseException]:

@@ -40,6 +40,9 @@ class Generation(Job):
     def id(self, number: int) -> str:
         return f"s{self.settings.seed}-{number:06}"
 
+    def seed(self, number: int) -> int:
+        return derive(self.settings.seed, "dialogue", number)
+
     def topic(self, number: int) -> str:
         """Each topic is used once, in shuffled order, before any is used again."""
         lap, place = divmod(number, len(self.topics))
@@ -53,7 +56,7 @@ class Generation(Job):
         await assembly.start()
 
         async def do(item: Item) -> Dialogue:
-            topic, seed = self.topic(item.number), derive(self.settings.seed, "dialogue", item.number)
+            topic, seed = self.topic(item.number), self.seed(item.number)
             if not self.watcher:
                 return await assembly.dialogue(item.id, topic, seed, attempt=item.attempt)
             self.watcher.heading(item.id, topic)

@@ -1,0 +1,1 @@
+"""What `tactful bench` measures, a module or package for each command."""
