@@ -3,7 +3,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 from tactful.cli import corpus, options
 from tactful.errors import InputError
@@ -74,3 +74,5 @@ def command(
         print_tables(evaluation.tables())
     if report:
         evaluation.write_report(report)
+    if any(found.failed for found in evaluation.groups.values()):
+        raise Exit(1)

@@ -38,6 +38,8 @@ class Findings:
     """Shown after the rows."""
     charts: list[Chart] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    failed: bool = False
+    """Whether the group got no usable result, which makes the command exit 1."""
     values: tuple[dict[str, Any], dict[str, Any]] = field(default_factory=lambda: ({}, {}))
     """The JSON for the corpus and for the reference."""
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from tactful.corpora.speakers import lead_speaker
+from tactful.corpora.splits import topic_key
 from tactful.dialogue import Dialogue, Turn
 from tactful.errors import InputError
 from tactful.models import Model
@@ -90,6 +91,26 @@ class Study:
                 found.setdefault(turn.strategy, {})[turn.skill] = None
         loose = found.pop(None, {})
         return list(dict.fromkeys(skill for group in [*found.values(), loose] for skill in group))
+
+    def pairs(self) -> list[tuple[Dialogue, Dialogue]]:
+        """Up to `count` dialogues, each with one of the reference: on the same topic where there is one."""
+        if len(self.corpora) < 2:
+            raise InputError("A pairwise comparison needs a second corpus. Give one with --against.")
+        rng = random.Random(self.seed)
+        ours, theirs = (rng.sample(each.dialogues, len(each.dialogues)) for each in self.corpora)
+        waiting: dict[str, list[Dialogue]] = {}
+        for dialogue in theirs:
+            waiting.setdefault(topic_key(dialogue), []).append(dialogue)
+        matched, alone = [], []
+        for dialogue in ours:
+            if dialogue.topic and (same := waiting.get(topic_key(dialogue))):
+                matched.append((dialogue, same.pop()))
+            else:
+                alone.append(dialogue)
+        taken = {other.id for _, other in matched}
+        return [*matched, *zip(alone, (each for each in theirs if each.id not in taken), strict=False)][
+            : self.count
+        ]
 
     async def model(self) -> Model:
         """The model in the `judge` role."""

@@ -1,0 +1,8 @@
+# What people rate in a persuasion reply, after section 4.2 of Joshi et al.
+criteria:
+  fluency: The responder's grammar, spelling and choice of words are right.
+  relevance: The responder gives what the user's last message calls for, and nothing beside the point.
+  non_repetitiveness: The responder does not repeat words or phrases.
+  persuasiveness: The responder makes a convincing case for donating.
+  empathy: The responder shows understanding of how the user feels.
+  donation: In the user's place, I would donate.
