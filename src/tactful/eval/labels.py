@@ -1,6 +1,7 @@
 """Predicted labels against true ones: accuracy, F1, preference bias and the confusion matrix."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -37,12 +38,12 @@ def confusion(gold: Sequence[str], predicted: Sequence[str], labels: Sequence[st
     return counts
 
 
-def f1_by_label(counts: NDArray[np.int64]) -> NDArray[np.float64]:
+def f1_by_label(counts: NDArray[Any]) -> NDArray[np.float64]:
     """From a confusion matrix, so that a bootstrap can add up one matrix for each dialogue."""
     return 2 * np.diag(counts) / np.maximum(counts.sum(axis=0) + counts.sum(axis=1), 1)
 
 
-def macro_f1(counts: NDArray[np.int64]) -> float:
+def macro_f1(counts: NDArray[Any]) -> float:
     """The mean over the labels that occur, as true or as predicted."""
     return float(f1_by_label(counts)[counts.sum(axis=0) + counts.sum(axis=1) > 0].mean())
 

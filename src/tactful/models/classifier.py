@@ -37,6 +37,15 @@ class Classifier:
         """On utterances held out from training."""
         return self.card.details["held_out"]["accuracy"]
 
+    @property
+    def provenance(self) -> str:
+        """A sentence to show beside its figures."""
+        sources = ", ".join(origin.source for origin in self.card.origins)
+        return (
+            f"The classifier {self.name} has {self.accuracy:.1%} held-out accuracy. It learned from "
+            f"{sources}, and flatters any turns from there."
+        )
+
     def recall(self, label: str) -> float | None:
         """The share of held-out utterances with `label` that it recognised."""
         return self.card.details["held_out"]["labels"].get(label, {}).get("recall")

@@ -50,11 +50,11 @@ def _course(recent: Sequence[Turn], agent: str, position: int) -> Features:
         f"last speakers {' '.join('agent' if turn.speaker == agent else 'user' for turn in recent[:3])}",
     ):
         features[fact] = 0.5
-    features[f"skills {skills[1]} then {skills[0]}"] = PAIR
+    features[f"skills {skills[1]} then {skills[0]}"] = 0.375
     for knot in range(7):
         if near := max(0.0, 1 - abs(min(math.log2(position or 1), 6) - knot)):
             features[f"about {2**knot} turns in"] = 0.5 * near
-            features[f"last skill {skills[0]} about {2**knot} turns in"] = STAGE * near
+            features[f"last skill {skills[0]} about {2**knot} turns in"] = 0.375 * near
     for skill, count in Counter(skills[: len(own)]).items():
         features[f"{skill} was used"] = 0.5
         features[f"much {skill}"] = count / (len(own) + 2)
@@ -62,15 +62,11 @@ def _course(recent: Sequence[Turn], agent: str, position: int) -> Features:
     for who, said in {"agent": own, "user": [turn for turn in recent if turn.speaker != agent]}.items():
         if said:
             lengths = [len(turn.text.split()) for turn in said]
-            features[f"the {who} wrote about {_size(lengths[0])} words, and the {last} spoke last"] = SIZE
-            features[f"the {who} writes about {_size(sum(lengths) / len(lengths))} words a turn"] = SIZE
+            features[f"the {who} wrote about {_size(lengths[0])} words, and the {last} spoke last"] = 0.4
+            features[f"the {who} writes about {_size(sum(lengths) / len(lengths))} words a turn"] = 0.4
             if "?" in said[0].text:
                 features[f"the {who} asked, and the {last} spoke last"] = 0.5
     return features
-
-
-PAIR = STAGE = 0.25
-SIZE = 0.4
 
 
 def _size(words: float) -> int:
@@ -80,11 +76,11 @@ def _size(words: float) -> int:
 def _wording(recent: Sequence[Turn], agent: str, words: Callable[[str], Mapping[str, float]]) -> Features:
     """The terms of the last few turns, fading with age, and those that the agent has favoured throughout."""
     weighted = [
-        ("agent said" if turn.speaker == agent else "user said", turn, 0.5**age)
+        ("agent said" if turn.speaker == agent else "user said", turn, 0.75 * 0.5**age)
         for age, turn in enumerate(recent[:4])
     ]
     own = [turn for turn in recent if turn.speaker == agent][:12]
-    weighted += [("agent tends to say", turn, 0.7 / math.sqrt(len(own))) for turn in own]
+    weighted += [("agent tends to say", turn, 0.385 / math.sqrt(len(own))) for turn in own]
     features: dict[str, float] = defaultdict(float)
     for name, turn, weight in weighted:
         for term, value in words(turn.text).items():
@@ -105,8 +101,8 @@ class LearnedPlanner(Planner):
         unknown = [skill for skill in framework.skills if skill not in planner.labels]
         if len(unknown) == len(framework.skills):
             raise InputError(
-                f"The planner in {folder} knows {', '.join(planner.labels[:10])}, none of which is a skill of "
-                f"the {framework.name} framework. Give the --framework that it was trained for."
+                f"The planner in {folder} knows {', '.join(planner.labels[:10])}, none of which is a skill "
+                f"of the {framework.name} framework. Give the --framework that it was trained for."
             )
         if unknown:
             log.warning("The planner in %s never saw, and never plans: %s.", folder, ", ".join(unknown))

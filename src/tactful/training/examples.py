@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tactful.corpora import load, tables
-from tactful.corpora.files import key
+from tactful.corpora.files import Located, key
 from tactful.corpora.formats import table
 from tactful.corpora.formats.esconv import skill_of
 from tactful.corpora.source import Source, note_skipped
@@ -43,11 +43,29 @@ def label_of(value: Any, target: str, where: str = "") -> str | None:
 def read_examples(source: str | Path, label: str | None, text: str | None) -> tuple[str, list[Example]]:
     """The label's name, and the utterances that have it. By default it is `label`, or else `skill`."""
     path = Path(source).expanduser()
-    if path.is_file() and (found := _from_table(path, label, text)):
-        return found
-    if text:
-        raise InputError(f"--text names a table's column, and {source} is no table with a label column.")
-    target, dialogues = key(label or "skill"), load(source)
+    usual = [name for group in _LABEL_COLUMNS + _TEXT_COLUMNS + _DIALOGUE_COLUMNS for name in group]
+    headers = frozenset(key(name) for name in [*usual, label, text] if name)
+    records = Source(path, headers).records if path.is_file() else []
+    columns = list(dict.fromkeys(name for _, row in records if isinstance(row, dict) for name in row))
+    first = records[0].value if records else None
+    flat = isinstance(first, dict) and not any(isinstance(cell, list | dict) for cell in first.values())
+    names = {key(label)} if label else {name for group in _LABEL_COLUMNS for name in group}
+    labelled = any(key(column) in names for column in columns)
+    worded = any(key(column) in group for column in columns for group in _TEXT_COLUMNS)
+    if text and not columns:
+        raise InputError(f"--text names a table's column, and {source} is not a table.")
+    if text or (labelled and (flat or worded)):
+        return _from_table(path, records, columns, label, text)
+    try:
+        return _from_corpus(source, key(label or "skill"))  # its reader may know labels that are no column
+    except InputError:
+        if not flat:
+            raise
+        return _from_table(path, records, columns, label, text)  # whose error names the columns
+
+
+def _from_corpus(source: str | Path, target: str) -> tuple[str, list[Example]]:
+    dialogues = load(source)
     examples = [
         Example(turn.text, value, f"{source} {dialogue.id}")
         for dialogue in dialogues
@@ -55,15 +73,9 @@ def read_examples(source: str | Path, label: str | None, text: str | None) -> tu
         if (value := label_of(_labels(turn).get(target), target, f"{source}, dialogue {dialogue.id}"))
     ]
     if not examples:
-        names = {name for each in dialogues for turn in each.turns for name in _labels(turn)}
-        raise InputError(
-            f"No turn in {source} has the label '{target}'. "
-            + (
-                f"Give --label one of: {tables.listed(sorted(names))}."
-                if names
-                else "It has no labels at all."
-            )
-        )
+        names = sorted({name for each in dialogues for turn in each.turns for name in _labels(turn)})
+        advice = f"Give --label one of: {tables.listed(names)}." if names else "It has no labels at all."
+        raise InputError(f"No turn in {source} has the label '{target}'. {advice}")
     return target, examples
 
 
@@ -72,37 +84,30 @@ def _labels(turn: Turn) -> dict[str, Any]:
     return known | {name: value for name in ("skill", "strategy") if (value := getattr(turn, name))}
 
 
-def _from_table(path: Path, label: str | None, text: str | None) -> tuple[str, list[Example]] | None:
-    usual = [name for group in _LABEL_COLUMNS + _TEXT_COLUMNS + _DIALOGUE_COLUMNS for name in group]
-    source = Source(path, frozenset(key(name) for name in [*usual, label, text] if name))
-    rows = [(where, row) for where, row in source.records if isinstance(row, dict)]
-    columns = list(dict.fromkeys(name for _, row in rows for name in row))
-    nested = any(isinstance(cell, list | dict) for cell in source.first.values())
-    if label and not text and key(label) not in map(key, columns):
-        return None  # a corpus's reader may know the label under that name
-    labels = tables.pick_column(columns, label, _LABEL_COLUMNS, "--label", path) if rows else None
-    texts = tables.pick_column(columns, text, _TEXT_COLUMNS, "--text", path) if labels else None
-    if labels is None and text and rows:
-        raise InputError(f"{path}: name the label's column with --label (found {tables.listed(columns)}).")
-    if labels is None or (texts is None and nested):
-        return None
-    if texts is None or texts == labels:
-        raise InputError(f"{path}: name the text's column with --text (found {tables.listed(columns)}).")
-    if len(rows) < len(source.records):
-        where = next(where for where, row in source.records if not isinstance(row, dict))
-        raise InputError(f"{where}: this record is not an object with a text and a label.")
+def _from_table(
+    path: Path, records: list[Located], columns: list[str], label: str | None, text: str | None
+) -> tuple[str, list[Example]]:
+    labels = tables.pick_column(columns, label, _LABEL_COLUMNS, "--label", path)
+    texts = tables.pick_column(
+        [each for each in columns if each != labels], text, _TEXT_COLUMNS, "--text", path
+    )
+    if labels is None or texts is None:
+        what = "text" if labels else "label"
+        raise InputError(f"{path}: name the {what}'s column with --{what} (found {tables.listed(columns)}).")
     dialogue = next((name for names in _DIALOGUE_COLUMNS for name in columns if key(name) in names), None)
-    examples = list(_rows(rows, texts, labels, dialogue, path))
+    examples = list(_rows(records, texts, labels, dialogue, path))
     if not examples:
         raise InputError(f"No row of {path} has both a '{texts}' and a '{labels}'.")
     return key(labels), examples
 
 
 def _rows(
-    rows: list[tuple[str, dict[str, Any]]], texts: str, labels: str, dialogue: str | None, path: Path
+    rows: list[Located], texts: str, labels: str, dialogue: str | None, path: Path
 ) -> Iterator[Example]:
     skipped, group = [], ""
     for where, row in rows:
+        if not isinstance(row, dict):
+            raise InputError(f"{where}: this record is not an object with a text and a label.")
         if isinstance(row.get(texts), list | dict):
             raise InputError(f"{where}: '{texts}' is not text. Name the text's column with --text.")
         text = "" if row.get(texts) is None else str(row[texts]).strip()

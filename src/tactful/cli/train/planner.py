@@ -2,8 +2,8 @@ from typing import Annotated
 
 from typer import Option
 
-from tactful.cli import options
-from tactful.cli.train.classifier import Corpora, Out, report
+from tactful.cli import corpus, options
+from tactful.cli.train.classifier import Out, report
 
 Speaker = Annotated[
     str | None, Option("--speaker", metavar="NAME", help="The side that plans. [default: the most labelled]")
@@ -11,13 +11,16 @@ Speaker = Annotated[
 
 
 def command(
-    corpora: Corpora,
+    sources: corpus.Corpora,
     out: Out,
     speaker: Speaker = None,
+    format: corpus.Format = None,
+    columns: corpus.Columns = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
     """Learn the next skill from a labelled corpus, for use with --planner DIR."""
     from tactful.training.planner import train_planner
 
+    corpora = {source: corpus.read([source], format, columns) for source in sources}
     report(train_planner(corpora, out, speaker, seed or 0), out, as_json)
