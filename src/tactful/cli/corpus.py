@@ -9,10 +9,14 @@ from tactful.errors import InputError
 
 if TYPE_CHECKING:
     from tactful.dialogue import Dialogue
+    from tactful.eval.study import Corpus
 
 Corpora = Annotated[
     list[str],
     Argument(metavar="CORPUS...", help="A run folder, file, folder of files or Hub id. Several are joined."),
+]
+Against = Annotated[
+    list[str] | None, Option("--against", metavar="CORPUS", help="The reference. Repeat it to join several.")
 ]
 Format = Annotated[
     str | None, Option("--format", metavar="NAME", help="CORPUS's format. [default: recognised by content]")
@@ -39,7 +43,24 @@ def read(sources: list[str], format: str | None = None, columns: list[str] | Non
     return load(sources, format, columns={what.strip().lower(): name for what, _, name in pairs})
 
 
-def names(*corpora: list[str]) -> list[str]:
+def read_both(
+    sources: list[str], against: list[str] | None, format: str | None, columns: list[str] | None
+) -> "list[Corpus]":
+    """The corpus, then the reference if there is one. The options apply to that only if they fit it."""
+    from tactful.eval.study import Corpus
+
+    dialogues = [read(sources, format, columns)]
+    if against:
+        try:
+            dialogues.append(read(against, format, columns))
+        except InputError:
+            if not (format or columns):
+                raise
+            dialogues.append(read(against))
+    return list(map(Corpus, _names(sources, against or []), dialogues))
+
+
+def _names(*corpora: list[str]) -> list[str]:
     """A short name for each corpus, and no two alike."""
 
     def joined(sources: list[str]) -> str:

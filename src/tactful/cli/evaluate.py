@@ -13,10 +13,7 @@ _GROUPS = "stats, planning, distinct, similarity, topics, rubric, pairwise, ..."
 
 def command(
     sources: corpus.Corpora,
-    against: Annotated[
-        list[str] | None,
-        Option("--against", metavar="CORPUS", help="The reference. Repeat it to join several."),
-    ] = None,
+    against: corpus.Against = None,
     metrics: Annotated[
         str, Option("--metrics", metavar="GROUP,...", help=f"{_GROUPS} [default: those that apply]")
     ] = "",
@@ -43,7 +40,7 @@ def command(
     """Measure a corpus, alone or against a reference. With --model, that model also judges it."""
     from tactful.config import load_settings
     from tactful.eval.evaluation import evaluate, named_groups
-    from tactful.eval.study import Corpus, Study
+    from tactful.eval.study import Study
     from tactful.eval.tables import print_tables
     from tactful.models import open_model
     from tactful.prompts import Prompts
@@ -54,9 +51,8 @@ def command(
     if report and (report.is_dir() or report.suffix.lower() not in (".html", ".htm")):
         raise InputError(f"--report {report}: name a file that ends in .html.")
     settings = load_settings(config, model=model, base_url=base_url, seed=seed, concurrency=concurrency)
-    dialogues = [corpus.read(sources, format, columns), *([corpus.read(against)] if against else [])]
     study = Study(
-        list(map(Corpus, corpus.names(sources, against or []), dialogues)),
+        corpus.read_both(sources, against, format, columns),
         seed=settings.seed % 2**32,
         count=count,
         concurrency=settings.concurrency,

@@ -78,7 +78,7 @@ class RubricJudge(_Judge):
         scores: dict[str, float | None] = dict.fromkeys(only or self.rubric.criteria)
         for name in scores if self._fits(shown) else ():  # in turn, so that each finds the transcript cached
             levels = [Option(str(n), text) for n, text in enumerate(self.rubric.criteria[name].levels, 1)]
-            noun = "reply" if context else "conversation"
+            noun = "reply" if context else self.rubric.noun
             if decision := await self._ask(name, shown, noun, levels, seed, pair=False):
                 scores[name] = sum(int(level) * share for level, share in decision.probabilities.items())
         return scores
@@ -128,7 +128,7 @@ class PairwiseJudge(_Judge):
         sides = {"first": blinded(first, responders[0]), "second": blinded(second, responders[1])}
         if sides["first"] == sides["second"]:
             return dict.fromkeys(self.rubric.criteria, "tie")
-        noun = "reply" if context else "conversation"
+        noun = "reply" if context else self.rubric.noun
         rng = random.Random(derive(seed, "order"))
         orders = [rng.sample(list(sides), 2) for _ in range(2)]
         orders.insert(1, orders[0][::-1])
@@ -165,9 +165,11 @@ def win_rate(
     return mean([{"first": 1, "second": 0, "tie": 0.5, None: None}[each] for each in verdicts], by, seed)
 
 
-async def judge_all(judge: Callable[[T], Awaitable[R]], items: Sequence[T], concurrency: int = 8) -> list[R]:
+async def judge_all(
+    judge: Callable[[T], Awaitable[R]], items: Sequence[T], concurrency: int = 8, doing: str = "Judging"
+) -> list[R]:
     """`judge` of each item, a few at a time. An error stops the rest."""
-    slots, tick, done = asyncio.Semaphore(concurrency), Ticker("Judging"), 0
+    slots, tick, done = asyncio.Semaphore(concurrency), Ticker(doing), 0
 
     async def one(item: T) -> R:
         nonlocal done

@@ -29,7 +29,14 @@ class Criterion(Section):
 
 class Rubric(Section):
     version: Literal[1] = 1
+    subject: Literal["dialogue", "reply"] = "dialogue"
+    """With `reply`, only the responder's last turn of a dialogue is judged."""
     criteria: dict[Annotated[str, Field(pattern=r"^[A-Za-z]\w*$")], Criterion] = Field(min_length=1)
+
+    @property
+    def noun(self) -> str:
+        """What a question about a whole dialogue calls the part that is judged."""
+        return "conversation" if self.subject == "dialogue" else "conversation's last reply"
 
 
 def load_rubric(name: str | Path) -> Rubric:

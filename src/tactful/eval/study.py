@@ -92,6 +92,15 @@ class Study:
         loose = found.pop(None, {})
         return list(dict.fromkeys(skill for group in [*found.values(), loose] for skill in group))
 
+    @cached_property
+    def planned_skills(self) -> list[str]:
+        """Where skills belong to strategies, one that belongs to none (ESConv's `other`) is left out."""
+        kept: set[str | None] = set()
+        for corpus in self.corpora:
+            planned = {turn.skill for turn in corpus.turns if turn.skill and turn.strategy}
+            kept |= planned or {turn.skill for turn in corpus.turns}
+        return [skill for skill in self.skills if skill in kept]
+
     def pairs(self) -> list[tuple[Dialogue, Dialogue]]:
         """Up to `count` dialogues, each with one of the reference: on the same topic where there is one."""
         if len(self.corpora) < 2:

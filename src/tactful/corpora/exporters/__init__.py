@@ -1,7 +1,8 @@
 """Each module here writes one format, and its name is the value for `--to`.
 
 A module has `SUFFIX` (`.jsonl`, `.csv` or `.parquet`) and
-`rows(dialogue: Dialogue, style: Style) -> Iterable[dict[str, Any]]`.
+`rows(dialogue: Dialogue, style: Style) -> Iterable[dict[str, Any]]`. One that follows the options of
+`Style` states `STYLED = True`.
 """
 
 from dataclasses import dataclass

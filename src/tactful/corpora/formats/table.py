@@ -37,7 +37,7 @@ NAMES: dict[str, list[list[str]]] = {
 """The usual names of each column, best first."""
 COLUMNS = [name for groups in NAMES.values() for group in groups for name in group]
 JSON_COLUMNS = ("decisions", "turn_meta", "dialogue_meta")
-"""In tactful's own tables, these hold JSON."""
+"""In tactful's own tables these hold JSON. Such a table is read exactly as it stands."""
 
 
 def recognises(source: Source) -> bool:
@@ -113,25 +113,33 @@ def _dialogue(id: str, rows: list[Located]) -> Dialogue:
     turns, meta = [], {}
     for where, (row, rest) in rows:
         with reading(where):
-            decisions, own, shared = (json.loads(rest.pop(name, None) or "null") for name in JSON_COLUMNS)
-            meta |= shared or {}
-            skill, strategy = skill_of(row.get("skill")), key(row.get("strategy", "")) or None
-            if "skill" not in row and strategy not in STRATEGIES.values():  # ESConv's word for a skill
-                skill, strategy = skill_of(strategy), None
-            if "strategy" not in row or "skill" not in row:
-                strategy = strategy or STRATEGIES.get(skill or "")
-            turns.append(
-                Turn(
-                    speaker=row["speaker"].strip().lower(),
-                    text=row["text"].strip(),
-                    skill=skill,
-                    strategy=strategy,
-                    decisions=decisions or [],
-                    meta={name: cell for name, cell in rest.items() if cell not in ("", None)} | (own or {}),
-                )
+            exact = rest.keys() >= set(JSON_COLUMNS)
+            decisions, own, shared = (
+                json.loads(rest.pop(name)) if exact and rest[name] else None for name in JSON_COLUMNS
             )
+            meta |= shared or {}
+            labels: dict[str, Any] = {
+                name: row.get(name) or None for name in ("speaker", "text", "skill", "strategy")
+            }
+            notes = {name: cell for name, cell in rest.items() if cell not in ("", None)} | (own or {})
+            turns.append(Turn(**labels if exact else _tidied(row), decisions=decisions or [], meta=notes))
     facts = {
-        name: next(filter(None, (row.get(name, "").strip() for _, (row, _) in rows)), None)
+        name: next((row[name] for _, (row, _) in rows if row.get(name, "").strip()), None)
         for name in ("topic", "framework", "end_reason")
     }
     return Dialogue(id=id, turns=turns, meta=meta, **facts)
+
+
+def _tidied(row: dict[str, str]) -> dict[str, Any]:
+    """A typed row, without the differences of letter case and spacing that would split a label in two."""
+    skill, strategy = skill_of(row.get("skill")), key(row.get("strategy", "")) or None
+    if "skill" not in row and strategy not in STRATEGIES.values():  # ESConv calls its skills strategies
+        skill, strategy = skill_of(strategy), None
+    if "skill" not in row or "strategy" not in row:
+        strategy = strategy or STRATEGIES.get(skill or "")
+    return {
+        "speaker": row["speaker"].strip().lower(),
+        "text": row["text"].strip(),
+        "skill": skill,
+        "strategy": strategy,
+    }

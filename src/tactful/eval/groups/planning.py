@@ -31,7 +31,7 @@ def by_default(study: Study) -> bool:
 
 async def measure(study: Study, findings: Findings) -> None:
     _endings(study, findings)
-    skills = _compared_skills(study)
+    skills = study.planned_skills
     if not skills:
         findings.notes.append("No turn has a skill label.")
         return
@@ -54,15 +54,6 @@ def _endings(study: Study, findings: Findings) -> None:
     for reason, _ in sum(counts, Counter()).most_common():
         values = [each[reason] / each.total() if each else None for each in counts]
         findings.add(None, f"  ended by {reason}", values, spec=".1%")
-
-
-def _compared_skills(study: Study) -> list[str]:
-    """Where skills belong to strategies, one that belongs to none (ESConv's `other`) is left out."""
-    kept: set[str | None] = set()
-    for corpus in study.corpora:
-        planned = {turn.skill for turn in corpus.turns if turn.skill and turn.strategy}
-        kept |= planned or {turn.skill for turn in corpus.turns}
-    return [skill for skill in study.skills if skill in kept]
 
 
 def _mix(study: Study, findings: Findings, skills: list[str]) -> None:

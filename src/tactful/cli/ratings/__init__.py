@@ -1,0 +1,1 @@
+"""Have people rate dialogues, in Label Studio."""

@@ -1,0 +1,1 @@
+"""Ratings by people: blinded tasks for Label Studio, and what its results show."""
