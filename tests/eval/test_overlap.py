@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -32,6 +33,8 @@ def test_bleu_pools_counts_as_sacrebleu_does():
     expected = BLEU(lowercase=True, smooth_method="none").corpus_score(replies, [references]).score / 100
     assert overlap.bleu(replies, references) == pytest.approx(expected)
     assert expected > 0.3
+    mean = np.mean([overlap.bleu_counts(*pair) for pair in zip(replies, references, strict=True)], axis=0)
+    assert overlap.bleu_from_counts(mean) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,9 @@ from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tactful.extras import needs
 
 with needs("eval", "Comparing replies with references"):
@@ -39,9 +42,11 @@ def bleu_counts(reply: str, reference: str) -> list[int]:
     return [score.sys_len, score.ref_len, *score.counts, *score.totals]
 
 
-def bleu_from_counts(counts: Sequence[Any], order: int = MAX_ORDER) -> float:
+def bleu_from_counts(counts: Sequence[float] | NDArray[np.float64], order: int = MAX_ORDER) -> float:
     """BLEU from the sum, or equally the mean, of `bleu_counts` rows. A bootstrap resamples those rows."""
-    length, reference_length, *grams = counts
+    # sacreBLEU takes whole lengths, and uses only their ratio.
+    length, reference_length = round(counts[0] * 1e9), round(counts[1] * 1e9)
+    grams: list[Any] = list(counts[2:])
     matched, total = grams[:order], grams[MAX_ORDER : MAX_ORDER + order]
     score = BLEU.compute_bleu(matched, total, length, reference_length, max_ngram_order=order).score
     return min(float(score) / 100, 1.0)  # rounding can leave a perfect score just above 1
