@@ -1,7 +1,7 @@
 """Language models behind one protocol. Nothing here knows about dialogues."""
 
 from tactful.models.base import Capabilities, Completion, Message, Model, Prompt, Sampling, Usage, defuse
-from tactful.models.opening import open_model
+from tactful.models.opening import from_langchain, open_model
 from tactful.models.settings import DEFAULT_MODEL, ModelSettings
 
 __all__ = [
@@ -15,5 +15,6 @@ __all__ = [
     "Sampling",
     "Usage",
     "defuse",
+    "from_langchain",
     "open_model",
 ]

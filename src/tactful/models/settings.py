@@ -1,10 +1,11 @@
 """Which model to use, and how to reach it."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from tactful.documents import Section
+from tactful.models import address
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
@@ -16,9 +17,24 @@ class ModelSettings(Section):
     """A Hub id or a folder; with `base_url`, the name under which it is served."""
     base_url: str | None = None
     """An OpenAI-compatible server."""
+    api_key_env: str | None = Field(None, pattern=r"^[A-Z_][A-Z0-9_]*$")
+    """Server only: the name of the environment variable that holds its key."""
+    timeout: float = Field(300, gt=0, le=86_400)
+    """Server only: seconds for one request, including its time in the server's queue."""
+    patience: float = Field(30, ge=0, le=86_400)
+    """Server only: seconds for which a failing request is retried."""
+    context_tokens: int | None = Field(None, ge=64)
+    """Server only: the longest prompt plus answer, for a server that does not tell."""
+    extra_body: dict[str, Any] = {}
+    """Server only: fields added to every chat request. They are stored with a run, so put no key here."""
     device: str = "auto"
     """Embedded only: `cpu`, `cuda`, `cuda:1`, `mps`, or `auto`."""
     precision: Literal["auto", "float32", "float16", "bfloat16"] = "auto"
     """Embedded only: how the weights are held."""
     cache_mb: int = Field(3000, ge=1)
     """Embedded only: the bound on the key-value cache."""
+
+    @field_validator("base_url")
+    @classmethod
+    def _plain_address(cls, typed: str | None) -> str | None:
+        return None if typed is None else address.base_url(typed)

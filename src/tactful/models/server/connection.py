@@ -1,0 +1,224 @@
+"""HTTP to one server: a request goes in; a well-formed reply, or an error of one line, comes out."""
+
+import asyncio
+import json
+import math
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
+from email.utils import parsedate_to_datetime
+from time import monotonic, time
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import httpx2
+import openai
+from langchain_openai import ChatOpenAI
+from pydantic import SecretStr, ValidationError
+
+from tactful.models import address, budget
+from tactful.models.base import Usage
+from tactful.models.faults import Cause, Refusal, cause_of, quotable
+from tactful.models.server.retry import Fault, Retrier
+from tactful.models.server.wire import Choice, Reply, Said
+from tactful.models.settings import ModelSettings
+from tactful.sync import background_loop
+
+T = TypeVar("T")
+CHAT = "/chat/completions"
+_GLANCE_SECONDS = 5.0
+_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
+
+
+class Connection:
+    """Its traffic runs on the background loop, since a pooled socket belongs to one loop."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        assert settings.base_url
+        self.url, self.usage = settings.base_url, Usage()
+        self.key_variable, self._key = address.key_for(self.url, settings.api_key_env)
+        self._timeout, self._patience = settings.timeout, settings.patience
+        self._retrier = Retrier(self.url)
+        self._known_good: dict[str, Any] | None = None
+        http = httpx2.AsyncClient(
+            # Servers close idle connections after 5 s, which would race with a request sent at that moment.
+            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None, keepalive_expiry=4),
+            trust_env=urlsplit(self.url).hostname not in ("localhost", "127.0.0.1", "::1"),
+            event_hooks={
+                "request": [] if address.provider(self.url) == address.OPENAI else [self._own_headers]
+            },
+        )
+        # ChatOpenAI's `invoke` renames the token cap, keeps one of `n` choices and drops `prompt_logprobs`.
+        self._client: openai.AsyncOpenAI = ChatOpenAI(
+            model=settings.name,
+            base_url=self.url,
+            api_key=SecretStr(self._key or "none"),
+            timeout=httpx2.Timeout(None, connect=_GLANCE_SECONDS),
+            max_retries=0,
+            openai_proxy=None,
+            http_async_client=http,
+        ).root_async_client
+
+    @property
+    def has_key(self) -> bool:
+        return bool(self._key)
+
+    async def _own_headers(self, request: httpx2.Request) -> None:
+        """The client adds OpenAI's organisation, project and custom headers from the environment."""
+        kept = [(name, value) for name, value in request.headers.items() if name in _HEADERS]
+        request.headers = httpx2.Headers(kept + [("authorization", f"Bearer {self._key}")] * self.has_key)
+
+    async def glance(self, path: str) -> Any:
+        """The JSON at `path`, or None where the server has none. Fails quickly when nothing listens."""
+
+        async def attempt() -> Any:
+            async with self._attempt(min(_GLANCE_SECONDS, self._timeout)):
+                return self._json(await self._client.get(path, cast_to=httpx2.Response))
+
+        try:
+            return await _in_background(self._retrier.run(attempt, min(2, self._patience)))
+        except Fault as fault:
+            if fault.cause is Cause.UNREACHABLE and not self._retrier.succeeded_at:
+                raise self._refusal(fault, fatal=True) from None
+            return None
+
+    async def ask(self, body: dict[str, Any], path: str = CHAT) -> Reply:
+        reply = await self._retried(lambda: self._post(body, path))
+        self._known_good = self._known_good or body
+        return reply
+
+    async def stream(self, body: dict[str, Any], on_raw: Callable[[str], object]) -> Reply:
+        """`on_raw` gets all the text of the present attempt, on the background loop."""
+        return await self._retried(lambda: self._stream(body, on_raw))
+
+    async def _retried(self, attempt: Callable[[], Awaitable[Reply]]) -> Reply:
+        async def retried() -> Reply:
+            try:
+                return await self._retrier.run(attempt, self._patience)
+            except Fault as fault:
+                fatal = fault.cause.fatal or (fault.cause.passing and await self._down(fault))
+                raise self._refusal(fault, fatal) from None
+
+        return await _in_background(retried())
+
+    async def _down(self, fault: Fault) -> bool:
+        """Whether the server fails every request, or only this one."""
+        if fault.cause is Cause.BUSY or not self._known_good:
+            return True
+        if monotonic() - self._retrier.succeeded_at < self._patience / 2:
+            return False
+        try:
+            await self._post(self._known_good, CHAT)
+        except Fault:
+            return True
+        return False
+
+    async def _post(self, body: dict[str, Any], path: str) -> Reply:
+        async with self._attempt(self._timeout):
+            response = await self._client.post(path, body=body, cast_to=httpx2.Response)
+        reply = self._reply(self._json(response))
+        if not reply.choices:
+            raise Fault(Cause.BROKEN, "answered with no choices")
+        return reply
+
+    async def _stream(self, body: dict[str, Any], on_raw: Callable[[str], object]) -> Reply:
+        text, reason, usage = "", None, None
+        async with self._attempt(self._timeout):
+            response = await self._client.post(CHAT, body=body, cast_to=httpx2.Response, stream=True)
+            try:
+                if "event-stream" not in response.headers.get("content-type", ""):  # it ignored `stream`
+                    await response.aread()
+                    reply = self._reply(self._json(response))
+                    if reply.choices:
+                        return reply
+                async for line in response.aiter_lines():
+                    if not line.startswith("data:") or line[5:].strip() == "[DONE]":
+                        continue
+                    chunk = self._reply(json.loads(line[5:]), count=False)
+                    usage = chunk.usage or usage
+                    for choice in chunk.choices or ():
+                        text, reason = text + choice.raw, choice.finish_reason or reason
+                        on_raw(text)
+            except json.JSONDecodeError:
+                raise Fault(Cause.BROKEN, "sent a stream that is not JSON") from None
+            finally:
+                await response.aclose()
+        if reason is None:
+            raise Fault(Cause.BROKEN, "ended its stream before the reply was complete")
+        reply = Reply(choices=[Choice(message=Said(content=text), finish_reason=reason)], usage=usage)
+        reply.add_to(self.usage)
+        return reply
+
+    @asynccontextmanager
+    async def _attempt(self, seconds: float) -> AsyncIterator[None]:
+        budget.spend()
+        self.usage.requests += 1
+        try:
+            async with asyncio.timeout(seconds):  # on the whole, since OpenRouter trickles blank lines
+                yield
+        except openai.APIStatusError as error:
+            raise self._fault(error.status_code, error.body, error.response.headers) from None
+        except TimeoutError:
+            raise Fault(Cause.BROKEN, f"did not answer within {seconds:g} s") from None
+        except (openai.APIConnectionError, httpx2.RequestError) as error:
+            cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
+            if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+                why = quotable(str(cause), [self._key]) or "timed out"
+                raise Fault(Cause.UNREACHABLE, f"cannot be reached ({why})") from None
+            raise Fault(Cause.BROKEN, "dropped the connection") from None
+
+    def _json(self, response: httpx2.Response) -> Any:
+        try:
+            return response.json()
+        except ValueError:
+            cause = (
+                Cause.BROKEN if self._known_good or b"<html" not in response.content.lower() else Cause.MODEL
+            )
+            raise Fault(cause, "answered with something other than JSON") from None
+
+    def _reply(self, data: Any, count: bool = True) -> Reply:
+        try:
+            reply = Reply.model_validate(data)
+        except ValidationError:
+            raise Fault(Cause.BROKEN, "answered with JSON that is not a chat completion") from None
+        if count:
+            reply.add_to(self.usage)
+        if error := reply.failure:
+            code = str(error.get("code")) if isinstance(error, dict) else ""
+            raise self._fault(
+                int(code) if code.isdecimal() and len(code) == 3 else 200, error, httpx2.Headers()
+            )
+        return reply
+
+    def _fault(self, status: int, body: Any, headers: httpx2.Headers) -> Fault:
+        fields = body if isinstance(body, dict) else {"message": body}
+        wait = _retry_after(headers)
+        cause = cause_of(status, str(body), wait is not None)
+        # A refusal of a key often quotes part of it.
+        said = "" if cause is Cause.KEY else quotable(str(fields.get("message") or body or ""), [self._key])
+        what = f"answered {'with an error' if status == 200 else status}{said and f' ({said})'}"
+        if wait and cause.passing:
+            what += f" and asks for a wait of {wait:,.0f} s"
+        return Fault(cause, what, wait, str(fields.get("param") or ""))
+
+    def _refusal(self, fault: Fault, fatal: bool) -> Refusal:
+        advice = fault.cause.value
+        if fault.cause is Cause.KEY:
+            variable = self.key_variable
+            advice = f"It refuses the key in {variable}." if self._key else f"Put its key in {variable}."
+        return Refusal(f"{self.url} {fault}. {advice}".strip(), fatal, fault.cause, f"{fault.param} {fault}")
+
+
+def _retry_after(headers: httpx2.Headers) -> float | None:
+    """Retry-After holds seconds or a date."""
+    value = headers.get("retry-after", "")
+    for read in (float, lambda date: parsedate_to_datetime(date).timestamp() - time()):
+        with suppress(ValueError):
+            if math.isfinite(seconds := read(value)):
+                return max(seconds, 0)
+    return None
+
+
+async def _in_background(work: Coroutine[Any, Any, T]) -> T:
+    if (loop := background_loop()) is asyncio.get_running_loop():
+        return await work
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
