@@ -1,9 +1,10 @@
 """Writes, in hindsight, the explanation and the skill behind turns of real dialogues."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from tactful.dialogue import Dialogue
+from tactful.errors import OutputError
 from tactful.models import Model, Prompt, open_model
 from tactful.policies.thanos.answers import Thought, ask
 from tactful.policies.thanos.scenes import Scene, scene_before, within
@@ -11,10 +12,8 @@ from tactful.policies.thanos.skills import NAMES, SKILLS, name_of
 from tactful.prompts import Prompts
 from tactful.runs import Item, Job, Worker, digest
 from tactful.seeds import derive
+from tactful.training.quality import QualityFilter
 from tactful.training.targets import Target
-
-INSTRUCTION_TOKENS = 256
-"""Added to `writing.history_tokens` for the rest of the prompt."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +25,7 @@ class Annotation(Job):
     """All of the corpus's, in the order in which they are drawn."""
     relabel: bool = False
     """Choose among the 39 skills even where the corpus has a label."""
-    min_quality: int | None = None
+    min_quality: float | None = None
 
     def id(self, number: int) -> str:
         return self.targets[number].id
@@ -47,30 +46,43 @@ class Annotation(Job):
         }
 
     async def start(self) -> Worker:
-        prompts, model = Prompts(self.settings.prompts), await open_model(self.settings.model)
+        settings, prompts = self.settings, Prompts(self.settings.prompts)
+        models = {"annotator": await open_model(settings.model)}
+        quality = None
+        if self.min_quality:
+            judge = settings.model_for("judge")
+            models["judge"] = models["annotator"] if judge == settings.model else await open_model(judge)
+            quality = QualityFilter(models["judge"], prompts, self.min_quality, settings.seed)
 
         async def annotate(item: Item) -> Dialogue:
             target = self.targets[item.number]
-            return await self._annotate(model, prompts, target, item)
+            if quality:
+                if (rating := await quality.rate(target)) is None:
+                    raise OutputError(f"{models['judge'].name} gave its dialogue no rating.")
+                meta = target.dialogue.meta | {"quality": rating, "filtered_out": rating < quality.minimum}
+                target = target._replace(dialogue=target.dialogue.model_copy(update={"meta": meta}))
+                if meta["filtered_out"]:  # recorded, so that a resumed run does not rate it again
+                    return _sub_dialogue(target)
+            return await self._annotate(models["annotator"], prompts, target, item)
 
-        return Worker(annotate, {"annotator": model})
+        return Worker(annotate, models)
 
     async def _annotate(self, model: Model, prompts: Prompts, target: Target, item: Item) -> Dialogue:
         kept = "" if self.relabel else target.skill
 
         def render(scene: Scene) -> Prompt:
-            prompt = prompts.render(
+            return prompts.render(
                 "thanos/annotate",
                 **scene.values(),
                 reply=" ".join(target.turn.text.split()),
                 skill=kept and name_of(kept),
                 skills=NAMES.values(),
+                prefill=model.capabilities.prefill,
             )
-            # Left alone, a small model describes the speaker from outside.
-            return replace(prompt, prefill="I" if model.capabilities.prefill else "")
 
         writing = self.settings.writing
-        tokens = writing.history_tokens + INSTRUCTION_TOKENS + model.count_tokens(target.turn.text)
+        bare = render(Scene("", [], target.turn.speaker))
+        tokens = writing.history_tokens + sum(model.count_tokens(each.content) for each in bare.messages)
         scene = scene_before(target.dialogue, target.at, prompts)
         prompt = within(model, tokens, writing.max_tokens, scene, render)
         seed, heat = derive(self.settings.seed, item.id, item.attempt), 0.7 if item.attempt else 0.0
@@ -94,11 +106,18 @@ def _record(target: Target, thought: Thought, kept: bool, annotator: str) -> Dia
 
 def _sub_dialogue(target: Target, **changes: Any) -> Dialogue:
     dialogue = target.dialogue
+    # An explanation left on an earlier turn would be learned again with every later sub-dialogue.
+    earlier = [
+        turn.model_copy(
+            update={"meta": {name: turn.meta[name] for name in turn.meta if name != "explanation"}}
+        )
+        for turn in dialogue.turns[: target.at]
+    ]
     return dialogue.model_copy(
         update={
             "id": target.id,
             "end_reason": None,
-            "turns": [*dialogue.turns[: target.at], target.turn.model_copy(update=changes)],
+            "turns": [*earlier, target.turn.model_copy(update=changes)],
             "meta": dialogue.meta | {"cut_from": target.source, "ends_with_target": True},
         }
     )

@@ -118,6 +118,7 @@ def tuned(
             return
         (out / CARD).unlink(missing_ok=True)  # an earlier model's
         tuner.network.save_pretrained(out, save_embedding_layers=False)
+        shutil.copymode(out / "adapter_config.json", out / "adapter_model.safetensors")  # else owner only
         (out / "README.md").unlink(missing_ok=True)  # PEFT's empty model card
         yield tuner
         shutil.rmtree(checkpoints.parent)

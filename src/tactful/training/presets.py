@@ -41,7 +41,7 @@ PRESETS = {
         batch_size=4,
         max_tokens=512,
     ),
-    # The paper states neither the decay nor the length. These are the defaults of llama-cookbook, which it used.
+    # The paper states neither the decay nor the length: they are the defaults of its llama-cookbook code.
     "paper": Recipe(
         model="meta-llama/Llama-3.2-1B-Instruct",
         rank=256,

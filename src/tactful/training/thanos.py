@@ -78,5 +78,5 @@ def example(target: Target, skills: Sequence[str], encoder: Encoder, prompts: Pr
         return encode(fitted(scene, lambda part: len(encode(part).tokens) <= limit))
     except NoRoom:
         raise InputError(
-            f"{target.dialogue.id}: the instructions and the answer alone pass {limit} tokens. Raise --max-tokens."
+            f"{target.dialogue.id}: instructions and answer alone pass {limit} tokens. Raise --max-tokens."
         ) from None

@@ -27,5 +27,5 @@ def summary(card: "Card", out: Path) -> str:
     details = card.details
     return (
         f"Saved an adapter for {details['recipe']['model']} in {out}: {details['examples']:,} examples, "
-        f"{details['steps']:,} steps, training loss {details['first_loss']:.2f} to {details['last_loss']:.2f}."
+        f"{details['steps']:,} steps, loss {details['first_loss']:.2f} to {details['last_loss']:.2f}."
     )

@@ -1,4 +1,4 @@
-"""ESCoT (Zhang et al. 2024): model-written support dialogues, with the reason for the last reply's strategy."""
+"""ESCoT (Zhang et al. 2024): model-written support dialogues, with a reason for the last strategy."""
 
 from collections.abc import Iterator
 

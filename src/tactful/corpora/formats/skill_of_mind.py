@@ -1,4 +1,4 @@
-"""Multifaceted Skill-of-Mind, the data of the Thanos checkpoints. A record's last turn is the target reply."""
+"""Multifaceted Skill-of-Mind, which Thanos learned from. A record's last turn is the target reply."""
 
 import random
 from collections.abc import Iterator

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tactful.corpora.files import key
 from tactful.documents import read_yaml
+from tactful.errors import InputError
 
 _LISTED: dict[str, list[str]] = read_yaml(Path(__file__).with_name("skills.yaml"))
 
@@ -23,6 +24,14 @@ def vocabulary(labels: Iterable[str]) -> tuple[str, ...]:
     used = sorted(set(labels))
     others = [label for label in used if label not in NAMES]
     return (*SKILLS, *others) if 2 * len(others) < len(used) else tuple(used)
+
+
+def known_skill(name: str, others: Iterable[str] = ()) -> str:
+    """The id of the skill that a user named: one of the 39, or of `others`."""
+    known = [*SKILLS, *sorted(set(others) - {"", *SKILLS})]
+    if key(name) not in known:
+        raise InputError(f"Unknown skill {name!r}. The skills: {', '.join(known)}.")
+    return key(name)
 
 
 def find_skill(text: str, skills: Iterable[str]) -> str | None:
