@@ -38,3 +38,6 @@ class ModelSettings(Section):
     @classmethod
     def _plain_address(cls, typed: str | None) -> str | None:
         return None if typed is None else address.base_url(typed)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.base_url))  # the default would fail on `extra_body`
