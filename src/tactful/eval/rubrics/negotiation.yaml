@@ -1,4 +1,5 @@
 # What people rate in a negotiation reply, after section 4.2 of Joshi et al.
+subject: reply
 criteria:
   fluency: The responder's grammar, spelling and choice of words are right.
   relevance: The responder gives what the user's last message calls for, and nothing beside the point.
