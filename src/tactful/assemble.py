@@ -5,23 +5,34 @@ import hashlib
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
+from tactful.agents.completer import Completer
+from tactful.agents.crisis import CrisisScreen
+from tactful.agents.reviser import Reviser
 from tactful.agents.seeker import Seeker
 from tactful.agents.supporter import Responder
 from tactful.agents.writer import Writer
 from tactful.config import Role, Settings
 from tactful.dialogue import Dialogue, Turn
 from tactful.errors import InputError
+from tactful.eval.quality.critic import Critic
+from tactful.eval.quality.reference import BuiltIn
 from tactful.frameworks import load_framework
 from tactful.frameworks.schema import Speaker
+from tactful.graphs.completion import build_completion
+from tactful.graphs.refine import refine_replies
 from tactful.graphs.self_chat import build_self_chat
 from tactful.graphs.supporter import Graph, build_supporter
 from tactful.models import Model, ModelSettings, open_model
 from tactful.models.card import has_card, read_card
+from tactful.models.classifier import Classifier
+from tactful.policies.learned import LearnedPlanner
 from tactful.policies.likelihood import LikelihoodPlanner
+from tactful.policies.one_pass import OnePassPlanner
 from tactful.policies.planner import Planner
 from tactful.policies.table import TablePlanner
+from tactful.policies.thanos import ThanosPlanner
 from tactful.policies.voting import VotingPlanner
 from tactful.prompts import Prompts
 from tactful.prompts.view import View
@@ -51,12 +62,13 @@ class Assembly:
         self.opened: dict[str, Model] = {}
         """By role, the models in use so far."""
         self._getters: dict[ModelSettings, Callable[[], Awaitable[Model]]] = {}
+        self._critics: dict[BuiltIn, Critic] = {}
         self.planner, self.responder = once(self._planner), once(self._responder)
         self._seeker, self._reader = once(self._make_seeker), once(self._table_planner)
 
     async def model(self, role: Role) -> Model:
         if role not in self.opened:
-            given = self._given if role not in self.settings.roles else None
+            given = self._given if role not in (*self.settings.roles, "scorer") else None
             self.opened[role] = given or await self._open(self.settings.model_for(role))
         return self.opened[role]
 
@@ -67,6 +79,8 @@ class Assembly:
         """Open all that self-chat needs, so that a bad model or planner stops a run before it begins."""
         for getter in (self.planner, self.responder, self._seeker, self._reader):
             await getter()
+        if self.settings.refine:
+            await self.critic("support").start()
 
     async def _view(self, role: Role, speaker: Speaker) -> View:
         reserve = self.settings.writing.max_tokens + 160
@@ -82,8 +96,6 @@ class Assembly:
     async def _responder(self) -> Responder:
         shows = None
         if folder := self.settings.writing.fidelity:
-            from tactful.models.classifier import Classifier
-
             classifier = await asyncio.to_thread(Classifier.load, folder)
             if not set(classifier.labels) & set(self.framework.skills):
                 raise InputError(
@@ -107,16 +119,48 @@ class Assembly:
     async def _planner(self) -> Planner:
         if self._planner_kind == "none":
             return Planner()
+        if self._planner_kind == "planner":
+            assert self._planner_source
+            return await asyncio.to_thread(LearnedPlanner.load, self._planner_source, self.framework)
+        if self._planner_kind == "supporter":
+            return OnePassPlanner(await self._view("supporter", self.framework.agent))
+        if self._planner_kind == "thanos":
+            planner = await asyncio.to_thread(ThanosPlanner, self.framework, self._thanos_model, self.prompts)
+            await planner.mind()
+            return planner
         return await self._reader()
+
+    async def _thanos_model(self) -> Model:
+        if not self._planner_source:
+            return await self.model("planner")
+        settings = self.settings.model_for("planner").model_copy(update={"name": self._planner_source})
+        return self.opened.setdefault("thanos", await self._open(settings))
+
+    def critic(self, kind: BuiltIn) -> Critic:
+        """`kind` names the built-in reference statistics, for settings that give none."""
+        if kind not in self._critics:
+            self._critics[kind] = Critic(self.settings.refining, partial(self.model, "scorer"), kind)
+        return self._critics[kind]
+
+    async def _completer(self) -> Completer:
+        settings = self.settings
+        return Completer(await self.model("supporter"), self.prompts, settings.completing, settings.writing)
+
+    def completion_graph(self) -> Graph:
+        critic = self.critic("explanation")
+        return build_completion(once(self._completer), critic, self.settings.completing, self.settings.refine)
 
     def supporter_graph(self, *, screen: bool = True, stream: bool = False) -> Graph:
         """One turn. The settings' `crisis_screen`, where given, overrules `screen`."""
         screening = None
         if screen if self.settings.crisis_screen is None else self.settings.crisis_screen:
-            from tactful.agents.crisis import CrisisScreen
-
             screening = CrisisScreen(partial(self.model, "planner"), self.prompts)
-        return build_supporter(self.framework, self.planner, self.responder, screen=screening, stream=stream)
+        refine = None
+        if rounds := self.settings.refine:
+            refine = refine_replies(self.critic("support"), Reviser(self.responder, self.prompts), rounds)
+        return build_supporter(
+            self.framework, self.planner, self.responder, screen=screening, refine=refine, stream=stream
+        )
 
     @cached_property
     def _turn_graph(self) -> Graph:
@@ -164,21 +208,27 @@ class Assembly:
     def identity(self) -> dict[str, Any]:
         """All that affects a self-chat's output, by the names that users know."""
         settings = self.settings
-        apart = {"version", "model", "roles", "concurrency", "prompts"}
-        roles = {role: settings.roles[role].name for role in get_args(Role)[:3] if role in settings.roles}
+        apart = {"version", "model", "roles", "concurrency", "prompts", "completing"}
+        roles = {role: _known_as(model) for role, model in settings.roles.items() if role != "judge"}
         framework = self.framework.model_dump_json(exclude={"topics"}, exclude_defaults=True)
         return settings.model_dump(mode="json", exclude=apart) | {
-            "model": self._given.name if self._given else settings.model.name,
+            "model": self._given.name if self._given else _known_as(settings.model),
             "roles": roles,
             "framework": f"{self.framework.name} {_digest(framework.encode())}",
             "prompts": self.prompts.digest(["speak", "plan", "thanos", "refine", "crisis"]),
-            "planner": _folder_digest(settings.planner),
+            "planner": "supporter" if self._planner_kind == "supporter" else _folder_digest(settings.planner),
         }
 
 
 def _read_planner(settings: Settings) -> tuple[str, str | None]:
     """The kind of planner, and the folder or Hub id that it comes from."""
-    name = settings.planner
+    name, speaker = settings.planner, settings.model_for("supporter").name
+    if (
+        "planner" not in settings.model_fields_set
+        and has_card(speaker)
+        and read_card(speaker).kind == "supporter"
+    ):
+        return "supporter", None
     if name in PLANNERS:
         return name, None
     if name.startswith("thanos:"):
@@ -190,6 +240,12 @@ def _read_planner(settings: Settings) -> tuple[str, str | None]:
     return (
         "thanos" if has_card(name) and read_card(name).kind == "thanos" else read_card(name, "planner").kind
     ), name
+
+
+def _known_as(model: ModelSettings) -> str | dict[str, Any]:
+    """A model's name, with any of its settings that change what it writes."""
+    shaping = model.model_dump(include={"precision", "context_tokens", "extra_body"}, exclude_defaults=True)
+    return {"name": model.name, **shaping} if shaping else model.name
 
 
 def _folder_digest(name: str) -> str:

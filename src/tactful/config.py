@@ -5,14 +5,16 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator, model_validator
 
+from tactful.agents.completer import Completing
 from tactful.agents.writer import Writing
 from tactful.documents import Section, read_yaml, validated
+from tactful.eval.quality.settings import DEFAULT_SCORER, Refining
 from tactful.frameworks.schema import Texts
 from tactful.models import ModelSettings
 from tactful.models.card import has_card
 from tactful.policies.settings import Likelihood, Voting
 
-Role = Literal["seeker", "supporter", "planner", "judge"]
+Role = Literal["seeker", "supporter", "planner", "judge", "scorer"]
 
 
 class Settings(Section):
@@ -39,6 +41,8 @@ class Settings(Section):
     likelihood: Likelihood = Likelihood()
     voting: Voting = Voting()
     writing: Writing = Writing()
+    refining: Refining = Refining()
+    completing: Completing = Completing()
     prompts: Path | None = None
     """A folder of templates that replace the built-in ones of the same name."""
 
@@ -62,7 +66,7 @@ class Settings(Section):
         return data
 
     def model_for(self, role: Role) -> ModelSettings:
-        return self.roles.get(role, self.model)
+        return self.roles.get(role, DEFAULT_SCORER if role == "scorer" else self.model)
 
 
 def load_settings(
@@ -88,6 +92,9 @@ def _read(path: Path) -> Settings:
     if settings.writing.fidelity:
         fidelity = path.parent / settings.writing.fidelity
         moved["writing"] = settings.writing.model_copy(update={"fidelity": fidelity})
+    if settings.refining.reference:
+        reference = path.parent / settings.refining.reference
+        moved["refining"] = settings.refining.model_copy(update={"reference": reference})
     if has_card(path.parent / settings.planner):
         moved["planner"] = str(path.parent / settings.planner)
     return settings.model_copy(update=moved)

@@ -1,4 +1,4 @@
-"""What makes a draft fit to say. Every draft is checked here, whether or not its back end kept to a pattern."""
+"""What makes a draft fit to say. Every draft is checked here, even if its back end kept to a pattern."""
 
 import re
 from collections.abc import Iterator, Sequence

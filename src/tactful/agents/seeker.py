@@ -11,11 +11,12 @@ from tactful.policies.planner import holds, outcomes
 from tactful.seeds import derive, draw, shares
 
 
-def draw_brief(speaker: Speaker, seed: int) -> dict[str, str]:
-    return {
+def draw_brief(speaker: Speaker, seed: int, private: str | None = None) -> dict[str, str]:
+    drawn = {
         key: random.Random(derive(seed, speaker.id, key)).choice(traits).text
         for key, traits in speaker.brief.items()
     }
+    return drawn | ({"private": private} if private else {})
 
 
 class Seeker:
@@ -25,6 +26,8 @@ class Seeker:
 
     async def situation(self, topic: str, seed: int) -> str:
         """The topic in the first person. Only this enters the chat, so "the user" never becomes a speaker."""
+        if not self._framework.seeding.instruction:
+            return topic
         context = self._writer.view.prompts.render("speak/seeding", framework=self._framework, topic=topic)
         written = await self._writer.write(
             context, self._framework.seeding, [], derive(seed, "situation"), template="speak/situation"

@@ -31,9 +31,12 @@ class Responder:
     ) -> Turn:
         """The turn that carries out `plan`, in its skill's manner unless another is given."""
         careful = self._framework.crisis.careful if any("crisis" in turn.meta for turn in turns) else None
+        manner = manner or (self._framework.skills[plan.skill] if plan.skill else Manner())
+        if cue := plan.notes.get("cue"):  # a model that plans in one pass has begun its own line
+            manner = manner.model_copy(update={"cue": [cue], "openings": []})
         written = await self._writer.write(
             self._writer.view.of(turns, brief),
-            manner or (self._framework.skills[plan.skill] if plan.skill else Manner()),
+            manner,
             [turn.text for turn in turns[-RECENT:]],
             seed,
             thought=" ".join(filter(None, [plan.thought, careful])) or None,

@@ -46,9 +46,7 @@ class Writer:
         both = (view.framework.user, view.framework.agent)
         self._names = [view.speaker.name, *(each.name for each in both if each is not view.speaker)]
         if not view.model.capabilities.prefill:
-            say_once(
-                f"{view.model.name} cannot continue a begun answer, so utterances are steered by instructions."
-            )
+            say_once(f"{view.model.name} cannot continue a begun answer, so instructions steer its turns.")
 
     async def write(
         self,
@@ -89,7 +87,7 @@ class Writer:
         if kept is None:
             raise OutputError(
                 f"{self.view.model.name} wrote no usable {self.view.speaker.id} turn in "
-                f"{self._settings.drafts} drafts. Try a stronger model, or raise writing.drafts or max_tokens."
+                f"{self._settings.drafts} drafts. Try a stronger model, or raise writing.drafts."
             )
         send(kept.text)
         return Written(kept.text, kept.meta | ({"drafts": number + 1} if number else {}))
@@ -137,7 +135,7 @@ class Writer:
         begun = opening if prefill else ""
 
         def judge(text: str) -> tuple[str, str | None]:
-            """The longest beginning without a flaw. Growing text can only lengthen it, so it can be streamed."""
+            """The longest beginning without a flaw. More text can only lengthen it, so it can stream."""
             best: tuple[str, str | None] = ("", "empty")
             for part in checks.beginnings(
                 begun + text, self._names, self.view.speaker.avoid, manner.sentences + 1

@@ -18,7 +18,16 @@ Framework = Annotated[
     Option("--framework", metavar="NAME|FILE", help="The kind of conversation. [default: support]"),
 ]
 Planner = Annotated[
-    str | None, Option("--planner", metavar="NAME", help="likelihood, voting or none. [default: likelihood]")
+    str | None,
+    Option(
+        "--planner",
+        metavar="NAME|DIR",
+        help="likelihood (the default), voting, thanos, none, or a trained one.",
+    ),
+]
+Refine = Annotated[
+    int | None,
+    Option("--refine", metavar="N", help="Rounds of metric-fed rewriting for each reply. [default: 0]"),
 ]
 Seed = Annotated[int | None, Option("--seed", help="Decides every random draw. [default: 0]")]
 Concurrency = Annotated[

@@ -126,7 +126,8 @@ class Agent(Speaker):
 class Seeding(Manner):
     """How a topic becomes the user's own description of the situation."""
 
-    instruction: str
+    instruction: str = ""
+    """Without one, the topic is the situation word for word, which keeps prices and sums intact."""
     shared: bool = False
     """Whether the agent knows the situation too."""
 
@@ -152,7 +153,7 @@ class Feature(Section):
 
     ask: str
     lead: str = ""
-    """The start of a sentence that each level's `word` completes. Without it, levels are offered by letter."""
+    """The start of a sentence that each level's `word` completes. Without it, they go by letter."""
     levels: dict[Id, Level] = Field(min_length=2, max_length=20)
     threshold: float = 0.0
     below: str
@@ -174,8 +175,10 @@ class Closing(Manner):
 
 
 class Ending(Section):
-    when: dict[str, str] = Field(min_length=1)
+    when: dict[str, str] = {}
     """Feature outcomes, read after each of the user's turns."""
+    after: Texts = []
+    """Moves, one of which the user must just have made. By default, any."""
     earliest: int = Field(0, ge=0)
     """How many utterances there must be before its features are read."""
     closing: Closing | None = None
@@ -226,7 +229,7 @@ class Framework(Section):
     """Utterances in a typical conversation, over which stages are spread."""
     user: User
     agent: Agent
-    seeding: Seeding
+    seeding: Seeding = Seeding()
     neutral: Texts = Field(["Hello."], min_length=1)
     """A conversation that leans no way, from the user's turn to the user's turn. It shows a model's bias."""
     strategies: dict[Id, Strategy] = Field(min_length=1, max_length=20)
@@ -245,6 +248,17 @@ class Framework(Section):
 
     def strategy_of(self, skill: str) -> str:
         return next(key for key, strategy in self.strategies.items() if skill in strategy.skills)
+
+    def split_topic(self, topic: str) -> tuple[str, dict[str, str]]:
+        """A topic's open part, and by speaker the private parts that follow it as `| speaker: text`."""
+        speakers = "|".join(re.escape(each.id) for each in (self.user, self.agent))
+        public, *parts = (part.strip() for part in re.split(rf"\|\s*({speakers})\s*:", topic, flags=re.I))
+        ids = {each.id.casefold(): each.id for each in (self.user, self.agent)}
+        private: dict[str, str] = {}
+        for name, text in zip(parts[::2], parts[1::2], strict=True):
+            speaker = ids[name.casefold()]
+            private[speaker] = f"{private.get(speaker, '')} {text}".strip()
+        return public, private
 
     def at_stage(self, prior: list[float], utterances: int) -> float:
         """A prior's weight after so many utterances. Far past the usual length, no stage is likelier."""
@@ -266,7 +280,10 @@ class Framework(Section):
             _known(f"table.{index}.strategies", row.strategies, self.strategies)
             self._outcomes(f"table.{index}.when", row.when)
         for key, ending in self.endings.items():
+            if not ending.when and not ending.after:
+                raise ValueError(f"endings.{key}: give `when`, `after` or both")
             self._outcomes(f"endings.{key}.when", ending.when)
+            _known(f"endings.{key}.after", ending.after, self.user.moves)
             _known(
                 f"endings.{key}.closing.skill", [ending.closing.skill] if ending.closing else [], self.skills
             )

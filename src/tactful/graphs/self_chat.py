@@ -31,12 +31,13 @@ def build_self_chat(
         return derive(state.seed, state.attempt, len(state.turns))
 
     async def seed_topic(state: ChatState) -> Update:
-        situation = await (await user()).situation(state.topic, seed(state))
+        topic, private = framework.split_topic(state.topic)
+        situation = await (await user()).situation(topic, seed(state))
         shared = {"situation": situation} if framework.seeding.shared else {}
         return {
             "situation": situation,
-            "brief": draw_brief(framework.user, state.seed),
-            "agent_brief": draw_brief(framework.agent, state.seed) | shared,
+            "brief": draw_brief(framework.user, state.seed, private.get(framework.user.id)),
+            "agent_brief": draw_brief(framework.agent, state.seed, private.get(framework.agent.id)) | shared,
             "turns": [],
             "end_reason": None,
         }
@@ -47,7 +48,12 @@ def build_self_chat(
 
     async def ending(state: ChatState) -> Update:
         *turns, last = state.turns
-        rules = {name: rule for name, rule in framework.endings.items() if len(state.turns) >= rule.earliest}
+        move = outcomes(last.decisions).get("move")
+        rules = {
+            name: rule
+            for name, rule in framework.endings.items()
+            if len(state.turns) >= rule.earliest and (not rule.after or move in rule.after)
+        }
         features = [feature for rule in rules.values() for feature in rule.when]
         plan = Plan(notes={"brief": state.agent_brief})
         read = await (await reader()).read(features, state.turns, plan, seed(state))

@@ -62,12 +62,10 @@ def build_supporter(
         )
         return {"reply": reply}
 
-    async def refining(state: TurnState) -> Update:
-        assert refine
-        update = await refine(state)
-        if stream:
-            get_stream_writer()({"text": update["reply"].text})
-        return update
+    async def release(state: TurnState) -> Update:
+        assert state.reply
+        get_stream_writer()({"text": state.reply.text})
+        return {}
 
     graph = StateGraph(TurnState, input_schema=TurnInput)
     if screen:
@@ -77,6 +75,7 @@ def build_supporter(
         graph.add_edge(START, "assess")
     graph.add_sequence([assess, strategy, skill, respond])
     if refine:
-        graph.add_node("refine", refining).add_edge("respond", "refine")
-    graph.add_edge("refine" if refine else "respond", END)
+        graph.add_node("refine", refine).add_edge("respond", "refine")  # type: ignore[call-overload]
+        if stream:
+            graph.add_node(release).add_edge("refine", "release")
     return graph.compile(name="supporter")

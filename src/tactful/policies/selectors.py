@@ -1,6 +1,5 @@
 """Every choice is one question: pick among these options. A selector answers it with a `Decision`."""
 
-import asyncio
 import logging
 import math
 import re
@@ -14,6 +13,7 @@ from typing import Protocol
 from tactful.dialogue import Decision
 from tactful.errors import OutputError
 from tactful.models import Model, Prompt, Sampling
+from tactful.models.together import together
 from tactful.prompts import Prompts
 from tactful.seeds import derive, shares
 
@@ -59,7 +59,7 @@ class LikelihoodSelector:
         self._biases: dict[object, list[float | None]] = {}
 
     async def choose(self, question: Question, seed: int = 0) -> Decision:
-        read, bias = await asyncio.gather(self._read(question, question.context), self._bias(question))
+        read, bias = await together([self._read(question, question.context), self._bias(question)])
         known = [value for value in read if value is not None]
         if not known:
             raise OutputError(f"{self._model.name} gave no option of {question.id!r} a probability.")

@@ -1,12 +1,12 @@
 """The hierarchy that `likelihood` and `voting` share: features, then the decision table, then a skill."""
 
-import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 
 from tactful.dialogue import Decision, Turn
 from tactful.frameworks import Framework
 from tactful.frameworks.schema import Skill, Strategy
+from tactful.models.together import together
 from tactful.policies.planner import Plan, Planner, holds
 from tactful.policies.selectors import Option
 
@@ -28,7 +28,7 @@ class TablePlanner(Planner, ABC):
     ) -> list[Decision]:
         """Each feature's outcome: its levels' mean score against its threshold."""
         asked = (self.levels(feature, turns, plan, seed) for feature in dict.fromkeys(features))
-        return [self._outcome(levels) for levels in await asyncio.gather(*asked)]
+        return [self._outcome(levels) for levels in await together(asked)]
 
     def _outcome(self, levels: Decision) -> Decision:
         feature = self.framework.features[levels.question]

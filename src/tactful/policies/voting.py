@@ -1,12 +1,12 @@
 """The thesis's planner: n sampled analyses of each question, and k sampled labels for each analysis."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from tactful.dialogue import Decision, Turn
 from tactful.frameworks.schema import Skill, Step, Strategy
 from tactful.models import Prompt, Sampling
+from tactful.models.together import together
 from tactful.policies.planner import Plan
 from tactful.policies.selectors import Question, sample_labels, tally
 from tactful.policies.settings import Voting
@@ -84,7 +84,7 @@ class VotingPlanner(TablePlanner):
             labels = await sample_labels(model, prompts, question, context, count, derive(seed, number))
             return " ".join(said), labels
 
-        chains = await asyncio.gather(*map(chain, range(self._settings.analyses)))
+        chains = await together(map(chain, range(self._settings.analyses)))
         decision = tally(question, [label for _, labels in chains for label in labels], "voting")
         backing, _ = max(chains, key=lambda each: each[1].count(decision.choice))
         return decision.model_copy(update={"explanation": backing})

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from functools import lru_cache, partial
-from os.path import commonprefix
 from typing import Any, Self
 
 import torch
@@ -94,7 +93,7 @@ class EmbeddedModel:
         return await self._score(await asyncio.to_thread(self._split, prompt, continuations))
 
     def _split(self, prompt: Prompt | str, continuations: Sequence[str]) -> list[tuple[list[int], list[int]]]:
-        """Each continuation's context and own tokens. They are encoded together, as the model saw such text."""
+        """Each continuation's context and own tokens. They are encoded together, as in training."""
         bare = isinstance(prompt, str)
         text = prompt if isinstance(prompt, str) else self._codec.render(prompt)
         alone = self._codec.encode(text, bare)
@@ -138,4 +137,6 @@ class EmbeddedModel:
 
 
 def _common(first: list[int], second: list[int]) -> int:
-    return len(commonprefix([first, second]))  # type: ignore[type-var]
+    """The length of the common prefix."""
+    differing = (at for at, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
+    return next(differing, min(len(first), len(second)))

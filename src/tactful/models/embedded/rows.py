@@ -26,7 +26,7 @@ class Row(ABC):
 
     @abstractmethod
     def read(self, logits: Any) -> Any:
-        """Take the logits of the next positions. Returns the result once there is one, and None until then."""
+        """Take the logits of the next positions. Returns the result, or None until there is one."""
 
 
 class Scoring(Row):
