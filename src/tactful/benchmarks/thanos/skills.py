@@ -101,6 +101,10 @@ class SkillBench:
             "checklist": {item: self._mean([each and each[item] for each in checks]) for item in ITEMS},
             "explanation": self._mean([each and fmean(each.values()) for each in checks]),
             "all": self._mean(passed),
+            "answers": [
+                {"id": target.id, "gold": target.skill, **thought._asdict()}
+                for target, thought in zip(self.targets, thoughts, strict=True)
+            ],
         }
 
     def _mean(self, values: Sequence[Any]) -> Any:
