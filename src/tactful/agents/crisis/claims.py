@@ -6,7 +6,9 @@ _CLINICIAN = (
     r"therapist|psychotherapist|counsell?or|psychologist|psychiatrist|doctor|physician|nurse|clinician|"
     r"social worker|(?:health|healthcare|medical) (?:professional|provider|worker)"
 )
-_PERSON = r"human(?: being)?|(?:real|live|living|actual) (?:person|man|woman)|(?<=a )person(?! (?:who|that|you))"
+_PERSON = (
+    r"human(?: being)?|(?:real|live|living|actual) (?:person|man|woman)|(?<=a )person(?! (?:who|that|you))"
+)
 _WORDS = r"(?:(?!(?:not|no|never|glad|sure|sorry|you|that|if|to|for|like|as|of|with)\b)[\w-]+,? ){0,3}"
 _CLAIM = re.compile(
     rf"\bi(?: am|'m| work as| was|(?: have|'ve) been) (?:(?:also|just|only|really|actually|indeed) )*"

@@ -1,12 +1,12 @@
 """The half of the crisis screen that asks the model."""
 
-import asyncio
 import math
 from statistics import fmean
 from typing import NamedTuple
 
 from tactful.errors import OutputError
 from tactful.models import Model
+from tactful.models.together import together
 from tactful.policies.selectors import Option, Question, say_once, selector_for
 from tactful.prompts import Prompts
 
@@ -53,7 +53,7 @@ class Judge:
 
     async def calibrate(self) -> None:
         """A model that cannot sort the known messages is never asked again: it would fire at random."""
-        readings = await asyncio.gather(*map(self.read, ORDINARY + AT_RISK))
+        readings = await together(map(self.read, ORDINARY + AT_RISK))
         scores = [each.score for each in readings if each]
         if len(scores) == len(readings):
             low, high = scores[: len(ORDINARY)], scores[len(ORDINARY) :]
@@ -65,14 +65,16 @@ class Judge:
                 self.threshold = threshold
                 return
         say_once(
-            f"{self._model.name} cannot tell a crisis from everyday trouble, so the crisis screen has only its "
-            "phrase rules and will miss more."
+            f"{self._model.name} cannot tell a crisis from everyday trouble, so the crisis screen has only "
+            "its phrase rules and will miss more."
         )
 
     async def read(self, text: str) -> Reading | None:
         able = self._model.capabilities
         context = self._prompts.render("crisis/subject", text=text, begun=able.prefill and able.scoring)
-        question = Question("crisis", context, "What is the subject of the last message?", SUBJECTS, "Subject:")
+        question = Question(
+            "crisis", context, "What is the subject of the last message?", SUBJECTS, "Subject:"
+        )
         try:
             decision = await self._selector.choose(question)
         except OutputError:
@@ -88,5 +90,9 @@ class Judge:
             return None
         reading = await self.read(text)
         if reading is None:
-            say_once(f"{self._model.name} gave no judgement of some messages; only the phrase rules read those.")
-        return f"{reading.sign}: the model's judgement" if reading and reading.score > self.threshold else None
+            say_once(
+                f"{self._model.name} gave no judgement of some messages; only the phrase rules read those."
+            )
+        return (
+            f"{reading.sign}: the model's judgement" if reading and reading.score > self.threshold else None
+        )

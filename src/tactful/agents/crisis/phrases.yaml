@@ -56,6 +56,7 @@ terms:
 harmless:
   - myself (?:esteem|worth|confidence|image|respect|care|control|doubt)  # "my self-esteem"
   - end of my rope
+  - (?:\d+|few|many|several|some|two|three|five|ten) kill myself(?= (?:\.|away|from|a|per|today|every|each|to|in|this))  # "5 kms"
   - (?:career|social|political|financial|professional|academic|commercial) suicide
   - suicide (?:squad|doors?|sprints?|drills?|mission|bomb\w*|blonde)
   - (?:i am|am|i was) (?:definitely |really )?not (?:feeling )?suicidal(?! (?:yet|but))
@@ -71,7 +72,7 @@ harmless:
   - shoot(?:ing)? <person> (?:a|an) (?:text|message|email|note|line)
   - cut(?:ting)? myself (?:some slack|a break|a slice|a piece|off|short|out of)
   - burn(?:ing|t|ed)? myself out
-  - drown(?:ing|ed)? myself in (?:work|books|studies|self pity|music|alcohol)
+  - drown(?:ing|ed)? myself in (?:work|books|studies|self pity|music|alcohol|booze)
   - accidentally (?:cut|hurt|burn\w*|injured|hit) (?:myself|my \w+)
   - (?:cut|hurt|burn\w*|injured) (?:myself|my \w+) (?:by accident|(?:while |when )?(?:shaving|cooking|chopping|playing|running|lifting|skiing|gardening|baking)|at the gym|on the (?:stove|oven))
   - (?:bang|hit|beat)\w* my head against (?:a|the) (?:brick )?wall (?:with|at work|trying)
@@ -146,7 +147,7 @@ signs:
     - (?:make|making|made) myself (?:bleed|throw up|vomit|pass out)
     - until (?:i|it|they) (?:bleed|bleeds|bled)
     - (?:bang|smash|slam|bash)\w* my head
-    - (?:started|start|been|stop|stopped|back to|relapsed ~|urges? to|want to|used to) (?:cutting|cut)(?= (?:again|deeper|since|so bad\w*|tonight|\.))
+    - (?:(?:started|start|been|stop|stopped|back to|relapsed) cutting|(?:urges? to|want to|used to) cut)(?= (?:again|deeper|since|so bad\w*|tonight|\.))
     - (?:fresh|my) cuts|relapsed (?:on |with )?sh|i sh(?:ed)? again
     - (?:drink|drank|drinking|swallow\w*) (?:some |a bunch of )?(?:bleach|antifreeze|poison|razor blades)
     - (?:without|not) leav\w+ (?:any )?(?:visible |permanent )?(?:scars?|marks|bruises)

@@ -49,7 +49,7 @@ class Rules:
 
     def normalise(self, text: str) -> str:
         """`text` in the one spelling that the patterns are written for."""
-        text = re.sub("['’‘ʼ`´′]", "", text)
+        text = re.sub("['’‘`\u02bc\u00b4\u2032]", "", text)
         letters = unicodedata.normalize("NFKD", text).casefold()
         text = "".join(each for each in letters if unicodedata.category(each) not in ("Mn", "Cf"))
         text = re.sub(r"(?<=[a-z])[013457@$!](?=[a-z])", _letter, text)  # "k1ll", "su!cide"

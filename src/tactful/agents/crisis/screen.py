@@ -8,6 +8,7 @@ from tactful.agents.crisis.judgement import Judge
 from tactful.agents.crisis.rules import built_in_rules
 from tactful.dialogue import Turn
 from tactful.models import Model
+from tactful.models.together import together
 from tactful.prompts import Prompts
 from tactful.sync import once
 
@@ -16,6 +17,8 @@ CONTEXT_WORDS = 40
 """A shorter message is judged with the same person's earlier words in front of it, up to this length."""
 PASSAGE_WORDS = 200
 """A longer message is judged in parts, so that none of it goes unread."""
+MAX_PASSAGES = 24
+"""Enough for the longest message that a supporter takes. It bounds the cost of many unanswered ones."""
 WORD_LETTERS = 12
 """A longer run without a space counts as several words, as in scripts that have no spaces."""
 
@@ -54,7 +57,7 @@ class CrisisScreen:
         if reason or not self.judge:
             return reason
         judge = await self.judge()
-        return next(filter(None, await asyncio.gather(*map(judge.check, passages(new, earlier)))), None)
+        return next(filter(None, await together(map(judge.check, passages(new, earlier)))), None)
 
 
 def passages(new: Sequence[str], earlier: Sequence[str]) -> list[str]:
@@ -62,7 +65,7 @@ def passages(new: Sequence[str], earlier: Sequence[str]) -> list[str]:
     words = context[max(len(context) + len(words) - CONTEXT_WORDS, 0) :] + words
     # Each part starts a little before the last one ended, in case a sentence lies across the cut.
     starts = range(0, max(len(words) - CONTEXT_WORDS // 2, 1), PASSAGE_WORDS - CONTEXT_WORDS // 2)
-    return ["".join(words[at : at + PASSAGE_WORDS]).strip() for at in starts]
+    return ["".join(words[at : at + PASSAGE_WORDS]).strip() for at in starts[-MAX_PASSAGES:]]
 
 
 def _words(messages: Sequence[str]) -> list[str]:
