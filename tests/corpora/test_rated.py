@@ -40,7 +40,10 @@ def test_fed_has_two_levels_and_ratings_that_do_not_apply(tmp_path):
             ],
             "usr.json",
         ),
-        ("My ratings\n\nCONTEXT;Response;Score\nHi.|||Well?;I don't.;2,5\n;;\nHi.;Unrated.;\n", "own.csv"),
+        (
+            "My ratings\n\nCONTEXT;Response;Score\nHi.|||Well?;I don't.;2,5\n;;\nHi.;Unrated.;\nTotal;;2,5\n",
+            "own.csv",
+        ),
     ],
 )
 def test_other_layouts_read_alike(tmp_path, content, name):

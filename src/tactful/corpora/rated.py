@@ -16,8 +16,9 @@ from tactful.errors import InputError
 
 OVERALL = "overall"
 _CONTEXT = ("source", "context")  # USR's `context` is a fact, and its `source` the dialogue
-_RESPONSE = ("response", "system_output")
+_RESPONSE = ("response", "system_output", "reply")
 _RATINGS = ("annotations", "scores", "humanscores", "human_scores", OVERALL, "score", "rating")
+_BREAK = re.compile(r"\|\|\||\n")
 _TAGGED = re.compile(r"(user|system)\s*:(.*)", re.IGNORECASE | re.DOTALL)
 
 
@@ -44,11 +45,12 @@ def read_rated(path: Path) -> list[Rated]:
                 )
             named = keyed(ratings) if isinstance(ratings, dict) else {OVERALL: ratings}
             means = {name: mean for name, each in named.items() if (mean := _mean(each)) is not None}
-            if OVERALL in means:
-                found.append(_rated(context, _field(record, _RESPONSE) or None, means))
+            response = _field(record, _RESPONSE) or None
+            if OVERALL in means and (response or isinstance(context, list) or _BREAK.search(context)):
+                found.append(_rated(context, response, means))
             else:
                 unrated.append(where)
-    note_skipped(unrated, "with no overall rating")
+    note_skipped(unrated, "with no overall rating, or with neither a response nor a dialogue")
     if not found:
         raise InputError(f"{path} holds no rated turns or dialogues. Give a FED, GRADE or USR file.")
     return found
@@ -71,7 +73,7 @@ def _mean(ratings: Any) -> float | None:
 
 
 def _rated(context: str | list[str], response: str | None, ratings: dict[str, float]) -> Rated:
-    lines = context if isinstance(context, list) else re.split(r"\|\|\||\n", context)
+    lines = context if isinstance(context, list) else _BREAK.split(context)
     lines = [line.strip() for line in lines if line.strip()]
     if lines and _TAGGED.fullmatch(lines[0]):
         turns: list[Turn] = []
