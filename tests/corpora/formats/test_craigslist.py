@@ -8,7 +8,7 @@ SIDES = [{"personal": {"Role": role, "Target": 70}, "item": ITEM} for role in ("
 
 def test_clicks_are_not_turns(tmp_path, caplog):
     events = [
-        {"action": "message", "agent": 1, "data": "Hi ", "metadata": {"intent": "intro"}},
+        {"action": "Message ", "agent": 1, "data": "Hi ", "metadata": {"intent": "intro"}},
         {"action": "message", "agent": 0, "data": "$90?", "metadata": {"intent": "init-price"}},
         {"action": "offer", "agent": 0, "data": {"price": 90.0}},
         {"action": "accept", "agent": 1, "data": None},

@@ -34,6 +34,18 @@ def test_a_copy_may_have_other_columns_and_order(tmp_path):
     assert [turn.text for turn in load(tmp_path / "a.csv")[0].turns] == ["Hi", "Oh no"]
 
 
+def test_a_real_comma_in_a_quoted_cell_survives(tmp_path):
+    (tmp_path / "a.csv").write_text(original('"Oh, no"'))
+    assert load(tmp_path / "a.csv")[0].turns[0].text == "Oh, no"
+
+
+@pytest.mark.parametrize("number", ["inf", "1.5", ""])
+def test_a_bad_turn_number_is_named(tmp_path, number):
+    (tmp_path / "a.csv").write_text(original("Hi").replace(",1,proud", f",{number},proud"))
+    with pytest.raises(InputError, match="line 2: utterance_idx must be a whole number"):
+        load(tmp_path / "a.csv")
+
+
 def test_a_short_row_is_named(tmp_path):
     (tmp_path / "a.csv").write_text(original("Hi") + "hit:1_conv:2,2,proud\n")
     with pytest.raises(InputError, match="line 3: 'utterance' is missing"):

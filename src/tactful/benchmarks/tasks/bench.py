@@ -62,17 +62,18 @@ class Benchmark:
         self, dialogues: Sequence[Dialogue], examples: Sequence[Dialogue] = (), out: Path | None = None
     ) -> Results:
         trials = await asyncio.to_thread(self._trials, dialogues, examples)
-        judge = self._assembly(self.models[0])
+        models = [await self._named(model) for model in self.models]
+        judge = self._assembly(models[0])
         for trial in trials if self.planner else ():
             Assembly(self._planned(judge.settings, trial.task))  # refuses a bad planner before any work
         encoder = await asyncio.to_thread(self._load_encoder)
-        asked = [self.settings, self.models, self.shots, self.count, self.planner, [t.inputs for t in trials]]
+        asked = [self.settings, models, self.shots, self.count, self.planner, [t.inputs for t in trials]]
         ledger = Ledger(out or default_folder(asked))
         for trial in trials:
             if "context_consistency" in trial.task.measures and encoder:
                 await self._reword(trial, judge, ledger)
-        for model in self.models:  # one after another, so that few are in memory at once
-            assembly = judge if model is self.models[0] else self._assembly(model)
+        for model in models:  # one after another, so that few are in memory at once
+            assembly = judge if model is models[0] else self._assembly(model)
             for trial in trials:
                 await self._answer(trial, assembly, ledger)
         comparisons = [await self._compare(trial, judge, encoder, ledger) for trial in trials]
@@ -104,6 +105,12 @@ class Benchmark:
             }
             trials.append(_Trial(task, cases, similar_examples(task, cases, pool, max(self.shots)), inputs))
         return trials
+
+    async def _named(self, model: ModelSettings) -> ModelSettings:
+        """A server's only model needs no name to be reached, but its row needs the right one."""
+        if not model.base_url or "name" in model.model_fields_set:
+            return model
+        return model.model_copy(update={"name": (await self._assembly(model).model("supporter")).name})
 
     def _load_encoder(self) -> Encoder | None:
         if not self.encoder:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise, zip_longest
 
 from tactful.benchmarks.tasks.definitions import TASKS, Task
+from tactful.corpora.files import key
 from tactful.corpora.speakers import lead_speaker
 from tactful.dialogue import Dialogue, Turn
 from tactful.errors import InputError
@@ -62,14 +63,14 @@ def by_task(
 
 
 def _two_sided(task: Task, dialogues: Sequence[Dialogue], speaker: str | None) -> Iterator[Dialogue]:
-    known = any(turn.speaker.casefold() in task.speakers for each in dialogues for turn in each.turns)
-    agents = task.speakers if known and not speaker else [lead_speaker(dialogues, speaker).casefold()]
+    known = any(key(turn.speaker) in task.speakers for each in dialogues for turn in each.turns)
+    agents = task.speakers if known and not speaker else [key(lead_speaker(dialogues, speaker))]
     if not known and not speaker:
         log.info("%s: the models answer as '%s'. --speaker chooses another side.", task.id, agents[0])
     for dialogue in dialogues:
         spoken = (turn for turn in dialogue.turns if turn.text.strip())
         turns = []
-        for is_agent, run in groupby(spoken, lambda turn: turn.speaker.casefold() in agents):
+        for is_agent, run in groupby(spoken, lambda turn: key(turn.speaker) in agents):
             parts = list(run)
             side, text = task.agent if is_agent else task.user, " ".join(part.text for part in parts)
             turns.append(Turn(speaker=side, text=text, skill=parts[-1].skill, meta=parts[-1].meta))

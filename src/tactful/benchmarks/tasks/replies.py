@@ -1,6 +1,5 @@
 """One row of the comparison: a model's replies to every case, prompted with examples or planned."""
 
-import asyncio
 import re
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from tactful.benchmarks.tasks.definitions import Task
 from tactful.dialogue import Dialogue, Turn
 from tactful.errors import OutputError, ServiceError
 from tactful.models import Model, Prompt, Sampling
+from tactful.models.together import together
 from tactful.prompts.clipping import clipped
 from tactful.runs import Item, Job, Worker
 from tactful.seeds import derive
@@ -48,10 +48,9 @@ class Replies(Job):
                 raise OutputError("Its last turn has not been reworded yet.")
             texts = [case.said.text, *(self.rewordings[case.id]["texts"] if self.rewordings else ())]
             histories = [[*case.history[:-1], case.said.model_copy(update={"text": text})] for text in texts]
-            async with asyncio.TaskGroup() as group:
-                reply, *others = [group.create_task(answer(item, each)) for each in histories]
-            meta = {"reworded": [each.result().text for each in others]} if others else {}
-            return case.answered(reply.result()).model_copy(update={"meta": meta})
+            reply, *others = await together(answer(item, each) for each in histories)
+            meta = {"reworded": [each.text for each in others]} if others else {}
+            return case.answered(reply).model_copy(update={"meta": meta})
 
         return Worker(do, models)
 
@@ -74,7 +73,9 @@ class PromptedReplies(Replies):
     def identity(self) -> dict[str, Any]:
         writing = self.settings.writing.model_dump(include={"max_tokens", "history_tokens"})
         return dict(self.inputs) | {
-            "model": self.settings.model.name,
+            "model": self.settings.model.model_dump(
+                include={"name", "context_tokens", "extra_body", "precision"}
+            ),
             "shots": self.shots,
             "writing": writing,
             "prompts": self.assembly.prompts.digest(["tasks"]),

@@ -16,6 +16,8 @@ NEGOTIATING = {
 }
 """The acts that make, press or answer an offer."""
 _ENDINGS = {"accept": "accepted", "reject": "rejected", "quit": "quit"}
+_CHROME = {"join", "leave", "typing"}
+"""Events of the chat page itself. Text under any other unknown action would be lost."""
 
 
 def recognises(source: Source) -> bool:
@@ -42,12 +44,16 @@ def _from_events(record: dict[str, Any], id: str) -> Dialogue:
     meta = _listing(" ".join(item["Description"]), item["Price"], by_role["buyer"]["personal"]["Target"])
     turns, ending, offered = [], None, None
     for event in record["events"]:
-        if event["action"] == "message" and (event["data"] or "").strip():
+        action = key(event["action"])
+        if action == "message" and (event["data"] or "").strip():
             intent = (event.get("metadata") or {}).get("intent")
             turns.append(_turn(roles[int(event["agent"])], event["data"], intent))
-        elif event["action"] == "offer":
+        elif action == "offer":
             offered = (event["data"] or {}).get("price")
-        ending = ending or _ENDINGS.get(event["action"])
+        elif action in _ENDINGS:
+            ending = ending or _ENDINGS[action]
+        elif action != "message" and isinstance(event["data"], str) and action not in _CHROME:
+            raise KeyError(event["action"])
     if ending == "accepted" and offered is not None:
         meta["final_price"] = offered
     return Dialogue(
@@ -61,7 +67,7 @@ def _from_lines(record: dict[str, Any], id: str) -> Dialogue:
         id=id,
         topic=record["item_name"],
         turns=[
-            _turn(roles[turn["speaker"]], turn["text"], turn.get("strategy"))
+            _turn(roles[key(turn["speaker"])], turn["text"], turn.get("strategy"))
             for turn in record["dialog"]
             if turn["text"].strip()
         ],

@@ -1,9 +1,11 @@
 """EmpatheticDialogues (Rashkin et al. 2019): the original tables, and copies with fewer columns."""
 
+import csv
 import re
 from collections.abc import Iterator
 from typing import Any
 
+from tactful.corpora.cells import whole_number
 from tactful.corpora.files import Located
 from tactful.corpora.source import Source, keyed, note_skipped, reading
 from tactful.dialogue import Dialogue, Turn
@@ -24,7 +26,7 @@ def read(source: Source) -> Iterator[Dialogue]:
     for where, record in _split_lines(source) if _is_original(source) else source.records:
         with reading(where):
             row = keyed(record)
-            id, number = str(row["conv_id"]).strip(), int(float(row["utterance_idx"]))
+            id, number = str(row["conv_id"]).strip(), whole_number(row, "utterance_idx", where)
             if not (text := _text(row["utterance"])):
                 blank.append(where)
                 continue
@@ -49,6 +51,9 @@ def _split_lines(source: Source) -> Iterator[Located]:
     for number, line in enumerate(source.text.split("\n"), 1):
         if line.strip(", \t") and not line.startswith("conv_id,"):
             cells = [_unquoted(cell) for cell in line.split(",")]
+            ratings = cells[len(_ORIGINAL) :][:1]
+            if not re.fullmatch(r"[\d|_ ]*", "".join(ratings)):  # someone has typed a real comma
+                cells = next(csv.reader([line]))
             yield Located(f"{source.path}, line {number}", dict(zip(_ORIGINAL, cells, strict=False)))
 
 

@@ -6,6 +6,7 @@ A turn's sentences are joined. A labelled turn's `meta` has `persuasive`, or `em
 from collections.abc import Iterator
 from typing import Any
 
+from tactful.corpora.cells import whole_number
 from tactful.corpora.files import key
 from tactful.corpora.source import Source, keyed, note_skipped, reading
 from tactful.dialogue import Dialogue, Turn
@@ -36,9 +37,9 @@ def read(source: Source) -> Iterator[Dialogue]:
             if not row["unit"]:
                 blank.append(where)
                 continue
-            if not row["b2"] or float(row["b4"]) not in _ROLES:
+            place = whole_number(row, "turn", where), whole_number(row, "b4", where)
+            if not row["b2"] or place[1] not in _ROLES:
                 raise InputError(f"{where}: B2 must name the dialogue, and B4 must be 0 (persuader) or 1.")
-            place = int(float(row["turn"])), int(float(row["b4"]))
             dialogues.setdefault(row["b2"], {}).setdefault(place, []).append(row)
     note_skipped(blank, "with no text")
     for id, turns in dialogues.items():
