@@ -46,7 +46,8 @@ def command(
     suite = Suite(wanted, once(partial(open_model, scorer)), refining.fed)
     check_target(out)
     turns = sample_turns(dialogues, role, min_words, count, settings.seed)
-    reference = wait(fit_reference(turns, suite, corpus.names(sources)[0], settings.concurrency))
+    name = " + ".join(Path(each).resolve().name for each in sources[:3])
+    reference = wait(fit_reference(turns, suite, name, settings.concurrency))
     reference.write(out)
     if as_json:
         print(reference.model_dump_json())
