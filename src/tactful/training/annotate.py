@@ -35,7 +35,7 @@ class Annotation(Job):
         return {
             "corpus": digest({target.dialogue.id: target.dialogue for target in self.targets}.values()),
             "targets": digest(sorted(target.id for target in self.targets)),
-            "model": settings.model.name,
+            "model": settings.model.model_dump(include={"name", "precision", "context_tokens", "extra_body"}),
             "seed": settings.seed,
             "history_tokens": settings.writing.history_tokens,
             "max_tokens": settings.writing.max_tokens,
@@ -100,7 +100,7 @@ def _record(target: Target, thought: Thought, kept: bool, annotator: str) -> Dia
         "model_labelled": ["skill", "explanation"] if by_model else ["explanation"],
         "annotator": annotator,
     }
-    labels = {} if kept else {"skill": thought.skill, "strategy": None, "decisions": []}
+    labels: dict[str, Any] = {} if kept else {"skill": thought.skill, "strategy": None, "decisions": []}
     return _sub_dialogue(target, meta=meta, **labels)
 
 

@@ -1,5 +1,6 @@
 """The skill-of-mind task: predict the next turn's explanation and skill, seeing only the turns before it."""
 
+import logging
 import random
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from typing import Any
 
 from tactful.benchmarks.thanos.checklist import ITEMS, Checklist
 from tactful.dialogue import Dialogue
-from tactful.errors import InputError, OutputError
+from tactful.errors import InputError, OutputError, ServiceError
 from tactful.eval.intervals import mean
 from tactful.eval.judges import judge_all
 from tactful.eval.tables import Table, shown
@@ -19,6 +20,8 @@ from tactful.policies.thanos.scenes import scene_before
 from tactful.policies.thanos.skills import vocabulary
 from tactful.seeds import derive
 from tactful.training.targets import Target, cut, explained
+
+log = logging.getLogger(__name__)
 
 
 def labelled(dialogues: Sequence[Dialogue]) -> list[Target]:
@@ -79,7 +82,10 @@ class SkillBench:
             scene, seed = scene_before(target.dialogue, target.at, mind.prompts), derive(self.seed, target.id)
             try:
                 thought = await mind.think(scene, seed, skills=self.offered(target))
-            except OutputError:
+            except (OutputError, ServiceError) as error:
+                if isinstance(error, ServiceError) and error.fatal:
+                    raise
+                log.warning("%s is unanswered: %s", target.id, error)
                 thought = Thought("", "")
             if not (self.checklist and target.explanation):
                 return thought, None

@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Exit, Option
 
 from tactful.cli import corpus, options, thanos_options
 
@@ -89,3 +89,5 @@ def command(
         print(to_json(result).decode())
     else:
         print_tables(responses.tables(result))
+    if result["failed"]:
+        raise Exit(1)

@@ -21,7 +21,7 @@ KIND = "thanos"
 class Habits(Record):
     """What a model is used to. An adapter's card has its own."""
 
-    skills: tuple[str, ...] = Field(SKILLS, min_length=1)
+    skills: tuple[str, ...] = Field(default=SKILLS, min_length=1)
     prompt_tokens: int = 2048
     answer_tokens: int = EXPLANATION_TOKENS
     recipe: dict[str, Any] = {}

@@ -48,7 +48,7 @@ def scene_before(dialogue: Dialogue, at: int, prompts: Prompts) -> Scene:
 
 
 def social_context(prompts: Prompts, speaker: str, **facts: Any) -> str:
-    blank = {"given": None, "situation": None, "emotion": None, "personas": {}, "rules": None}
+    blank: dict[str, Any] = {"given": None, "situation": None, "emotion": None, "personas": {}, "rules": None}
     return prompts.render("thanos/context", **blank | facts, speaker=_shown(speaker)).messages[0].content
 
 
