@@ -40,6 +40,7 @@ def command(
     """Measure a corpus, alone or against a reference. With --model, that model also judges it."""
     from tactful.config import load_settings
     from tactful.eval.evaluation import evaluate, named_groups
+    from tactful.eval.rubric import load_rubric
     from tactful.eval.study import Study
     from tactful.eval.tables import print_tables
     from tactful.models import open_model
@@ -47,7 +48,9 @@ def command(
     from tactful.sync import once, wait
 
     groups = metrics.replace(",", " ").split()
-    named_groups(groups)
+    named_groups(groups)  # a mistake in the options is refused before any slow work
+    if rubric:
+        load_rubric(rubric)
     if report and (report.is_dir() or report.suffix.lower() not in (".html", ".htm")):
         raise InputError(f"--report {report}: name a file that ends in .html.")
     settings = load_settings(config, model=model, base_url=base_url, seed=seed, concurrency=concurrency)

@@ -107,7 +107,8 @@ class _Reader:
             for module in discover(FORMATS).values():
                 if module.recognises(source):
                     return list(module.read(source))
-        if not source.records and not source.text.strip("[] \t\n") and source.kind != "zip":
+        is_table = source.kind in ("xlsx", "parquet", "hub") or source.path.suffix.lower() in tables.SUFFIXES
+        if not source.records and (is_table or (source.kind == "text" and not source.text.strip("[] \t\n"))):
             return []
         found = f" Its keys or columns: {tables.listed(source.first)}." if source.first else ""
         raise _Unrecognised(

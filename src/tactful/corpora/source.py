@@ -49,7 +49,7 @@ class Source:
         else:
             separator = tables.find_separator(self.text, self.path, self._fit)
             top = tables.top_rows(self.text, self.path, separator)
-            is_table = self.path.suffix.lower() in (".csv", ".tsv") or any(self._fit(c) > 1 for _, c in top)
+            is_table = self.path.suffix.lower() in tables.SUFFIXES or any(self._fit(c) > 1 for _, c in top)
             rows = list(tables.text_rows(self.text, self.path, separator)) if is_table else []
         return tables.named_rows(rows, self._header(rows), self.path) if rows else []
 

@@ -17,6 +17,7 @@ from tactful.extras import needs
 
 HEADER_ROWS = 30
 """The header is looked for in this many rows, empty ones aside."""
+SUFFIXES = (".csv", ".tsv")
 SEPARATORS = ",\t;|"
 
 Row = tuple[int, list[str]]
@@ -41,9 +42,12 @@ def binary_kind(path: Path) -> str | None:
         if not path.is_file():  # a pipe can be read only once
             return None
         with path.open("rb") as file:
-            return {b"PK\3\4": "xlsx", b"PAR1": "parquet"}.get(file.read(4))
+            start = file.read(4)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if start == b"\xd0\xcf\x11\xe0":
+        raise InputError(f"{path} is an old or encrypted Office file. Save it as .xlsx, with no password.")
+    return {b"PK\3\4": "xlsx", b"PAR1": "parquet"}.get(start)
 
 
 def text_rows(text: str, path: Path, separator: str, strict: bool = True) -> Iterator[Row]:

@@ -75,7 +75,7 @@ def _records(path: Path, column: str | None) -> list[Located]:
     lines = [(number, [line]) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     separator = tables.find_separator(text, path, fit)
     tabbed = separator == "\t" and any("\t" in line and fit(line.split("\t")) for _, [line] in lines[:5])
-    if path.suffix.lower() not in (".csv", ".tsv") and not column and not tabbed:
+    if path.suffix.lower() not in tables.SUFFIXES and not column and not tabbed:
         header = bool(lines) and key(lines[0][1][0]) in NAMES[0]
         return [Located(f"{path}, line {number}", line) for number, [line] in lines[header:]]
     rows = list(tables.text_rows(text, path, separator, strict=False))

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from tactful.dialogue import Record
 
 RESAMPLES = 1000
+_BATCH = 50
 Z = 1.96
 
 Floats = NDArray[np.float64]
@@ -27,8 +28,12 @@ class Estimate(Record):
 def resampled_sums(rows: ArrayLike, seed: int = 0) -> Floats:
     """`rows` has one row of totals for each dialogue. Each row of the result sums one resample of them."""
     table = np.asarray(rows, dtype=float)
-    rng, n = np.random.default_rng(seed), len(table)
-    return np.array([np.bincount(rng.integers(n, size=n), minlength=n) @ table for _ in range(RESAMPLES)])
+    rng, n = np.random.default_rng(abs(seed)), len(table)
+    sums = []
+    for _ in range(RESAMPLES // _BATCH):
+        places = rng.integers(n, size=(_BATCH, n)) + n * np.arange(_BATCH)[:, None]
+        sums.append(np.bincount(places.ravel(), minlength=_BATCH * n).reshape(_BATCH, n) @ table)
+    return np.concatenate(sums)
 
 
 def from_draws(value: float, draws: ArrayLike, n: int) -> Estimate | None:

@@ -14,6 +14,7 @@ from tactful.eval.metric import Better, Utterance
 from tactful.eval.rubric import Criterion, Rubric, blinded
 from tactful.eval.study import Ticker
 from tactful.models import Model, Prompt
+from tactful.models.together import together
 from tactful.policies.selectors import Option, Question, say_once, selector_for
 from tactful.prompts import Prompts
 from tactful.seeds import derive
@@ -179,9 +180,4 @@ async def judge_all(
         tick(done, len(items))
         return result
 
-    tasks = [asyncio.ensure_future(one(item)) for item in items]
-    try:
-        return list(await asyncio.gather(*tasks))
-    finally:
-        for task in tasks:
-            task.cancel()
+    return await together(map(one, items))

@@ -25,6 +25,7 @@ CLUSTERED = 100
 MIN_UTTERANCES = 20
 MIN_WORDS = 5
 """Shorter utterances are greetings and thanks, which would fill the largest clusters."""
+DIMENSIONS = 50
 SHOWN = 15
 
 
@@ -41,10 +42,9 @@ async def measure(study: Study, findings: Findings) -> None:
     _map(study, findings)
     topics = [_topics(corpus, study.seed) for corpus in study.corpora]
     findings.keep("topics", topics)
-    findings.add("count", "Topics found", [len(each) for each in topics])
     findings.notes.append(
-        f"BERTopic, on the utterances of {MIN_WORDS} words or more in up to {CLUSTERED} dialogues of each "
-        f"corpus. It needs {MIN_UTTERANCES} such utterances."
+        f"BERTopic with k-means, on the utterances of {MIN_WORDS} words or more in up to {CLUSTERED} "
+        f"dialogues of each corpus. It needs {MIN_UTTERANCES} such utterances."
     )
     rows = [
         [f"{', '.join(topic.words)} ({topic.utterances})" if topic else "" for topic in row]
@@ -78,25 +78,27 @@ def _map(study: Study, findings: Findings) -> None:
 def _topics(corpus: Corpus, seed: int) -> list[Topic]:
     with needs("eval", "Finding topics"):
         from bertopic import BERTopic
-        from sklearn.cluster import HDBSCAN
+        from sklearn.cluster import KMeans
+        from sklearn.decomposition import PCA
         from sklearn.feature_extraction.text import CountVectorizer
-        from umap import UMAP
     sample = corpus.sample(CLUSTERED, seed)
     counter = CountVectorizer(stop_words="english")
     terms = counter.build_analyzer()
     texts = [turn.text for dialogue in sample for turn in dialogue.turns]
     kept = [at for at, text in enumerate(texts) if len(text.split()) >= MIN_WORDS and terms(text)]
-    if len(kept) < MIN_UTTERANCES:
+    if len({texts[at] for at in kept}) < MIN_UTTERANCES:
         return []
+    vectors = np.concatenate(corpus.vectors(sample))[kept]
+    different = len(np.unique(vectors, axis=0))
+    # BERTopic's usual UMAP and HDBSCAN compile for minutes on every start; these two take a second.
     model = BERTopic(
         language="multilingual",  # "english" would strip every letter outside ASCII
-        umap_model=UMAP(n_components=5, min_dist=0, metric="cosine", random_state=seed % 2**32, n_jobs=1),
-        hdbscan_model=HDBSCAN(min_cluster_size=10 if len(kept) > 1000 else 5, copy=True),
+        umap_model=PCA(min(DIMENSIONS, different), random_state=seed),
+        hdbscan_model=KMeans(max(round((different / 2) ** 0.5), 1), n_init=3, random_state=seed),
         vectorizer_model=counter,
     )
-    model.fit([texts[at] for at in kept], np.concatenate(corpus.vectors(sample))[kept])
+    model.fit([texts[at] for at in kept], vectors)
     return [
         Topic(words=[word for word, _ in model.get_topic(topic)[:4] if word], utterances=size)
         for topic, size in sorted(model.topic_sizes_.items(), key=lambda item: -item[1])
-        if topic >= 0
     ]
