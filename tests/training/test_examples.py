@@ -20,6 +20,7 @@ def pairs(path, label=None, text=None):
     [
         ("a.csv", 'text,label\n"Hi, you",2\nGo,-2\n'),
         ("a.csv", "\ufeffMy ratings\r\n\r\nLABEL;Text\r\n2,0;Hi, you\r\n;\r\n-2 ;Go\r\nN/A;Unrated\r\n"),
+        ("a.csv", 'text,label\n"Hi, you",2E+00\nGo,\u2212\uff12.\nBroken,#DIV/0!\n'),
         ("a.tsv", "Utterance\tLabel\nHi, you\t2.0\nGo\t-2\n"),
         ("a.jsonl", '{"text": "Hi, you", "label": 2, "tags": []}\n{"text": "Go", "label": -2.0}\n'),
     ],
@@ -71,6 +72,7 @@ def test_a_corpus_gives_skills_or_any_label_of_its_turns(tmp_path):
         ("text,mood\nHi,glad\n", None, "name the label's column with --label .*'mood'"),
         ("text,mood\nHi,glad\n", "tone", "no column 'tone'.*'mood'"),
         ("said,label\nHi,glad\n", None, "name the text's column with --text"),
+        ("text,label\n", None, "no rows of data"),
         ("text,label\nHi,\n", None, "No row"),
         (f"text,label\nHi,{'long ' * 50}\n", None, "line 2: 'label' holds a long text"),
     ],

@@ -1,6 +1,7 @@
 """Labelled utterances, from a corpus or from any table with a text column and a label column."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +17,8 @@ from tactful.errors import InputError
 MAX_LABEL_CHARACTERS = 200
 _LABEL_COLUMNS = [["label", "labels"], ["skill"]]
 _TEXT_COLUMNS = [*table.NAMES["text"], ["response", "response_post", "reply", "unit"]]
+_MISSING = re.compile(r"|#?n/a|nan|null|#[\w/]+[!?]")  # the last is a spreadsheet's error
+_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?")
 _DIALOGUE_COLUMNS = table.NAMES["dialogue"][:2]
 
 
@@ -30,14 +33,15 @@ def label_of(value: Any, target: str, where: str = "") -> str | None:
     """One spelling for a label, however it was typed or stored; None where there is no label."""
     if isinstance(value, list | dict):
         raise InputError(f"{where}: '{target}' holds several values, and an utterance can have one label.")
-    label = " ".join(str(value).casefold().split())
-    if value is None or label in ("", "n/a", "#n/a", "nan", "null"):
+    label = " ".join(unicodedata.normalize("NFKC", str(value)).casefold().split()).rstrip(".")
+    if value is None or _MISSING.fullmatch(label):
         return None
     if len(label) > MAX_LABEL_CHARACTERS:
         raise InputError(f"{where}: '{target}' holds a long text, not a label. Check --label.")
     if target == "skill":
         return skill_of(label)
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", label)  # a spreadsheet's 2.0
+    number = label.replace("\N{MINUS SIGN}", "-").replace(",", ".")
+    return f"{float(number):.15g}" if _NUMBER.fullmatch(number) else label  # a spreadsheet's 2.0 is 2
 
 
 def read_examples(source: str | Path, label: str | None, text: str | None) -> tuple[str, list[Example]]:
@@ -46,6 +50,8 @@ def read_examples(source: str | Path, label: str | None, text: str | None) -> tu
     usual = [name for group in _LABEL_COLUMNS + _TEXT_COLUMNS + _DIALOGUE_COLUMNS for name in group]
     headers = frozenset(key(name) for name in [*usual, label, text] if name)
     records = Source(path, headers).records if path.is_file() else []
+    if path.is_file() and not records and path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet"):
+        raise InputError(f"{path} has no rows of data.")
     columns = list(dict.fromkeys(name for _, row in records if isinstance(row, dict) for name in row))
     first = records[0].value if records else None
     flat = isinstance(first, dict) and not any(isinstance(cell, list | dict) for cell in first.values())
