@@ -45,7 +45,9 @@ _TOO_LONG = re.compile(
     re.I,
 )
 _QUOTA = re.compile(
-    r"insufficient[ _](quota|credits)|billing_hard_limit|credit balance|key limit exceeded", re.I
+    r"insufficient[ _](quota|credits)|billing_hard_limit|credit balance|key limit exceeded|models-per-day"
+    r"|exceeded your current quota(?!.*retry)",
+    re.I,
 )
 _KEY = re.compile(r"(invalid|incorrect)[ _]api[ _]key|api key not valid", re.I)
 _MODEL = re.compile(r"model_not_found|not a valid model|(invalid|unknown) model|model \S+ not found", re.I)

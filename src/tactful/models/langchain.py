@@ -27,9 +27,6 @@ _CAUSES = {
     exceptions.ModelAuthenticationError: Cause.KEY,
     exceptions.ModelNotFoundError: Cause.MODEL,
     exceptions.ModelInvalidRequestError: Cause.REFUSED,
-    exceptions.ModelTimeoutError: Cause.BROKEN,
-    exceptions.ModelConnectionError: Cause.UNREACHABLE,
-    ConnectionError: Cause.UNREACHABLE,
 }
 
 
@@ -131,14 +128,24 @@ class LangChainModel:
 
     def _failure(self, error: Exception) -> Refusal:
         status = getattr(error, "status_code", None)
-        cause = cause_of(status if isinstance(status, int) else 200, str(error))
+        cause = cause_of(status if isinstance(status, int) else 200, f"{error} {getattr(error, 'body', '')}")
         if not isinstance(status, int):
             cause = next((known for kind, known in _CAUSES.items() if isinstance(error, kind)), cause)
+        if _never_connected(error):
+            cause = Cause.UNREACHABLE
         keys = [each.get_secret_value() for each in vars(self._inner).values() if isinstance(each, SecretStr)]
         said = "" if cause is Cause.KEY else f": {quotable(str(error), keys)}"
         advice = "" if cause is Cause.BROKEN else cause.value
         message = f"{self.name} raised {type(error).__name__}{said}. {advice}".strip()
         return Refusal(message, cause.fatal or cause is Cause.UNREACHABLE, cause)
+
+
+def _never_connected(error: BaseException | None) -> bool:
+    """Providers raise one class for this and for a dropped connection, so the error's origin decides."""
+    if error is None:
+        return False
+    refused = isinstance(error, ConnectionRefusedError) or type(error).__name__ == "ConnectError"
+    return refused or _never_connected(error.__cause__ or error.__context__)
 
 
 def _text(message: Any) -> str:

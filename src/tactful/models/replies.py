@@ -46,10 +46,9 @@ class Growing:
 
     def show(self, raw: str) -> None:
         """`raw` is all that has arrived."""
-        text = _answer(raw, self._prefill)
+        text = _without_start_of(_answer(raw, self._prefill), _OPEN)
         if self._prefill.startswith(text):
             return
-        text = _without_start_of(text, _OPEN)
         text = _without_start_of(text[: _first_stop(text, self._stop)], self._stop).rstrip()
         if len(text) > len(self._shown) and text.startswith(self._shown):
             self._shown = text

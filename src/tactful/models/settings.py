@@ -29,7 +29,7 @@ class ModelSettings(Section):
     """Server only: fields added to every chat request. They are stored with a run, so put no key here."""
     device: str = "auto"
     """Embedded only: `cpu`, `cuda`, `cuda:1`, `mps`, or `auto`."""
-    precision: Literal["auto", "float32", "float16", "bfloat16"] = "auto"
+    precision: Literal["auto", "float32", "float16", "bfloat16", "int8"] = "auto"
     """Embedded only: how the weights are held."""
     cache_mb: int = Field(3000, ge=1)
     """Embedded only: the bound on the key-value cache."""

@@ -67,19 +67,22 @@ class Connection:
         kept = [(name, value) for name, value in request.headers.items() if name in _HEADERS]
         request.headers = httpx2.Headers(kept + [("authorization", f"Bearer {self._key}")] * self.has_key)
 
-    async def glance(self, path: str) -> Any:
-        """The JSON at `path`, or None where the server has none. Fails quickly when nothing listens."""
+    async def listing(self, path: str, key: str) -> list[dict[str, Any]]:
+        """The list under `key` at `path`; empty where the server has none. Fails soon if nothing listens."""
 
-        async def attempt() -> Any:
+        async def attempt() -> list[dict[str, Any]]:
             async with self._attempt(min(_GLANCE_SECONDS, self._timeout)):
-                return self._json(await self._client.get(path, cast_to=httpx2.Response))
+                data = self._json(await self._client.get(path, cast_to=httpx2.Response))
+            if not (isinstance(data, dict) and isinstance(data.get(key), list)):
+                raise Fault(Cause.BROKEN, "answered with no list")
+            return [each for each in data[key] if isinstance(each, dict)]
 
         try:
             return await _in_background(self._retrier.run(attempt, min(2, self._patience)))
         except Fault as fault:
             if fault.cause is Cause.UNREACHABLE and not self._retrier.succeeded_at:
                 raise self._refusal(fault, fatal=True) from None
-            return None
+            return []
 
     async def ask(self, body: dict[str, Any], path: str = CHAT) -> Reply:
         reply = await self._retried(lambda: self._post(body, path))
@@ -102,7 +105,7 @@ class Connection:
 
     async def _down(self, fault: Fault) -> bool:
         """Whether the server fails every request, or only this one."""
-        if fault.cause is Cause.BUSY or not self._known_good:
+        if fault.cause is not Cause.BROKEN or not self._known_good:
             return True
         if monotonic() - self._retrier.succeeded_at < self._patience / 2:
             return False
@@ -212,7 +215,7 @@ def _retry_after(headers: httpx2.Headers) -> float | None:
     """Retry-After holds seconds or a date."""
     value = headers.get("retry-after", "")
     for read in (float, lambda date: parsedate_to_datetime(date).timestamp() - time()):
-        with suppress(ValueError):
+        with suppress(ValueError, OverflowError):
             if math.isfinite(seconds := read(value)):
                 return max(seconds, 0)
     return None

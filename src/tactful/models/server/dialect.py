@@ -15,6 +15,7 @@ _JSON_TOKENS = 32
 _MOST_STOPS = 4
 _ANSWER = re.compile(r'"answer"\s*:\s*("(?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*")')
 
+Prefill = Literal["continue_final_message", "trailing message"]
 Constraint = Literal["structured_outputs", "grammar", "json_schema"]
 
 
@@ -28,7 +29,7 @@ class Dialect:
     extra: dict[str, Any] = field(default_factory=dict)
     """Sent with every request: the switch that turns reasoning off, and the user's `extra_body`."""
     thinks: bool = False
-    prefill: Literal["continue_final_message", "trailing message"] | None = None
+    prefill: Prefill | None = None
     constraint: Constraint | None = None
     top_logprobs: int = 0
     native_n: bool = False

@@ -13,7 +13,7 @@ from tactful.models import address
 from tactful.models.base import Message, Prompt, Sampling
 from tactful.models.faults import Cause, Refusal, quotable
 from tactful.models.server.connection import Connection
-from tactful.models.server.dialect import Constraint, Dialect
+from tactful.models.server.dialect import Constraint, Dialect, Prefill
 from tactful.models.server.wire import Reply
 from tactful.models.settings import ModelSettings
 from tactful.models.together import together
@@ -36,7 +36,7 @@ _NO_REASONING: tuple[dict[str, Any], ...] = (
 
 
 async def probe(connection: Connection, settings: ModelSettings) -> Dialect:
-    listed = _entries(await connection.glance("/models"), "data")
+    listed = await connection.listing("/models", "data")
     dialect = _from_listing(listed, connection.url, settings)
     try:
         dialect, reply = await _parameters(connection, dialect)
@@ -46,18 +46,13 @@ async def probe(connection: Connection, settings: ModelSettings) -> Dialect:
         raise ServiceError(f"{error}{served}", fatal=True) from None
     if reply.reasoned:
         dialect = await _without_reasoning(connection, dialect)
-    probes = [_loaded_context] if dialect.thinks else [_loaded_context, _prefill, _constraint, _logprobs, _n]
+    probes = [_loaded_context, _constraint, *([] if dialect.thinks else [_prefill, _logprobs, _n])]
     for found in await together(each(connection, dialect) for each in probes):
         dialect = replace(dialect, **found)
     if dialect.prefill == "continue_final_message":
         reply_with_scores = await _try(connection, dialect.request(COUNT, Sampling(1), prompt_logprobs=0))
         dialect = replace(dialect, scoring=bool(reply_with_scores and reply_with_scores.prompt_scores))
     return replace(dialect, context_tokens=settings.context_tokens or dialect.context_tokens)
-
-
-def _entries(listing: Any, key: str) -> list[dict[str, Any]]:
-    entries = listing.get(key) if isinstance(listing, dict) else None
-    return [each for each in entries if isinstance(each, dict)] if isinstance(entries, list) else []
 
 
 def _from_listing(listed: list[dict[str, Any]], url: str, settings: ModelSettings) -> Dialect:
@@ -128,7 +123,7 @@ async def _loaded_context(connection: Connection, dialect: Dialect) -> dict[str,
     """Ollama tells the context of a model only once it is loaded."""
     if dialect.server != Dialect.server or dialect.context_tokens:
         return {}
-    for entry in _entries(await connection.glance(f"{connection.url.removesuffix('/v1')}/api/ps"), "models"):
+    for entry in await connection.listing(f"{connection.url.removesuffix('/v1')}/api/ps", "models"):
         size = entry.get("context_length")
         if entry.get("name") in (dialect.model, f"{dialect.model}:latest") and isinstance(size, int):
             return {"server": "Ollama", "context_tokens": size}
@@ -140,9 +135,9 @@ async def _prefill(connection: Connection, dialect: Dialect) -> dict[str, Any]:
         reply = await _try(connection, trial.request(replace(COUNT, prefill=begun), Sampling(3)))
         return bool(reply and reply.first.raw.startswith((begun, expected)))
 
-    ways = ["continue_final_message"] * (dialect.server in ("vLLM", Dialect.server))
-    for way in [*ways, "trailing message"]:
-        trial = replace(dialect, prefill=way)  # type: ignore[arg-type]
+    ways: list[Prefill] = ["trailing message", "continue_final_message"]
+    for way in {"vLLM": ways[1:], Dialect.server: ways}.get(dialect.server, ways[:1]):
+        trial = replace(dialect, prefill=way)
         # No fresh answer starts with a comma. The second request finds servers that trim a leading space.
         if await continues(trial, BEGUN, ",") and await continues(trial, f"{BEGUN},", " "):
             return {"prefill": way}
@@ -152,7 +147,7 @@ async def _prefill(connection: Connection, dialect: Dialect) -> dict[str, Any]:
 async def _constraint(connection: Connection, dialect: Dialect) -> dict[str, Any]:
     sampling = Sampling(6, choices=(UNGUESSABLE,))
     ways: list[Constraint] = ["structured_outputs", "grammar", "json_schema"]
-    for way in ways[2:] if address.provider(connection.url) else ways:
+    for way in ways[2:] if dialect.thinks or address.provider(connection.url) else ways:
         trial = replace(dialect, constraint=way)
         reply = await _try(connection, trial.request(COUNT, sampling))
         if reply and (trial.unwrapped(reply.first.raw, sampling) or reply.first.raw) == UNGUESSABLE:

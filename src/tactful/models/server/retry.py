@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 LONGEST_COOLDOWN = 600.0
 """Seconds that one request waits on a rate limit. A longer limit is a daily one, so the run stops."""
-_BACKOFF = tenacity.wait_exponential_jitter(initial=0.1, max=4, jitter=0.1)
+_BACKOFF = tenacity.wait_exponential(multiplier=0.1, max=4) + tenacity.wait_random(0, 0.1)
 
 
 class Fault(Exception):
