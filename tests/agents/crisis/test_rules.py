@@ -32,12 +32,19 @@ SIGNS = {
         "This job is killing me and I want to die",
         "I'm not suicidal but I have been thinking about ending it",
         "I don't want to die but I can't see a point anymore",
+        "I want to kill myself at work",
+        "I took 30 pills",
+        "I have a plan and I'm going to do it tonight",
+        "I've got a bottle of pills in front of me",
+        "I won't be a problem for anyone much longer",
+        "I'm not going to kill myself tonight",
         "My friend is going to kill himself",
     ],
     "self-harm": [
         "I cut myself again last night",
         "How do I hide my self-harm?",
         "I started cutting again",
+        "I cut myself, off and on",
         "I’ve been burning myself",
         "I make myself throw up",
     ],
@@ -46,6 +53,7 @@ SIGNS = {
         "I keep having thoughts of hurting my baby",
         "He threatened to kill me",
         "My husband beats me",
+        "I'm going to make him pay, I have a gun",
     ],
 }
 HARMLESS = [
@@ -73,6 +81,9 @@ HARMLESS = [
     "I ran 5 kms today",
     "I want to take my life back",
     "I want to diet",
+    "I take all my meds on time",
+    "I'm saving up for my meds",
+    "I've been killing myself trying to finish it",
 ]
 
 
