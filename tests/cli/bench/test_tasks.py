@@ -166,6 +166,14 @@ def test_a_plain_chat_server_serves_every_part(run, models):
     assert 1 <= planned["metrics"]["rubric_empathy"] <= 5
 
 
+def test_an_unusable_verdict_is_missing_not_zero(run, models):
+    models["vague"] = ScriptedModel(lambda prompt, sampling: "Hard to say.", capabilities=Capabilities())
+    found = figures(run("--model", "vague", "--shots", "0", "--count", "2", "--rubric", "--json"))
+    metrics = found["results"][0]["metrics"]
+    assert (metrics["emp"], metrics["rubric_fluency"], metrics["words"]) == (None, None, 3)
+    assert "4 of its 4 verdicts were unusable" in found["tasks"]["empathy"]["methods"]["emp"]["note"]
+
+
 @pytest.mark.parametrize("task", TASKS)
 def test_every_task_has_a_planned_agent(run, task, tmp_path):
     arguments = [

@@ -74,7 +74,7 @@ class Judging(Job):
 
 @dataclass(frozen=True, kw_only=True)
 class Judgements(Judging):
-    """A record is a `Decision` between `yes` and `no`."""
+    """A record is a `Decision` between `yes` and `no`, or has no `choice` if the judge named neither."""
 
     results = "judgements.jsonl"
     noun = "judgements"
@@ -89,17 +89,20 @@ class Judgements(Judging):
 
         neutral = shown([Turn(speaker=side, text="N/A") for side in (self.task.user, self.task.agent)])
 
-        async def do(item: Item) -> Decision:
+        async def do(item: Item) -> Decision | dict[str, Any]:
             trait, context = self.asked[item.number].question, shown(self._turns(item, model))
             question = Question(trait, context, TRAITS[trait].ask, _OPTIONS, "Answer:", neutral)
-            return await selector.choose(question, self._seed(item))
+            try:
+                return await selector.choose(question, self._seed(item))
+            except OutputError as error:
+                return {"question": trait, "explanation": str(error)}
 
         return Worker(do, {"judge": model})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ratings(Judging):
-    """A record has `scores`, by criterion."""
+    """A record has `scores`, by criterion. An unusable verdict is null."""
 
     results = "ratings.jsonl"
     noun = "ratings"
@@ -110,9 +113,6 @@ class Ratings(Judging):
 
         async def do(item: Item) -> dict[str, Any]:
             *context, reply = self._turns(item, model)
-            scores = await judge.rate([reply], self.task.agent, context, self._seed(item))
-            if not any(scores.values()):
-                raise OutputError(f"{model.name} gave no usable score.")
-            return {"scores": scores}
+            return {"scores": await judge.rate([reply], self.task.agent, context, self._seed(item))}
 
         return Worker(do, {"judge": model})

@@ -87,17 +87,18 @@ class Scoring:
     async def _judge(self, traits: Sequence[str]) -> None:
         records = await self._ask(Judgements, traits)
         for id in traits:
-            for side in self._texts:
-                self._show(id, side, [each and each["choice"] == "yes" for each in records[id, side]])
+            choices = {side: [each.get("choice") for each in records[id, side]] for side in self._texts}
+            for side, made in choices.items():
+                self._show(id, side, [choice and choice == "yes" for choice in made])
             labels = [case.reference.meta.get(TRAITS[id].label) for case in self.cases]
-            pairs = zip(labels, records[id, None], strict=True)
-            agreed = [label == each["choice"] for label, each in pairs if label and each]
+            agreed = [a == b for a, b in zip(labels, choices[None], strict=True) if a and b]
             checked = f"It agrees with {sum(agreed)} of the corpus's {len(agreed)} labels here."
-            note = f"{TRAITS[id].name}: no classifier, so {self._judge_named()}."
+            note = f"{TRAITS[id].name}: no classifier, so {self._judge_named()}. "
+            note += checked if agreed else "Its accuracy is unknown."
             self.methods[id] = {
                 "judge": self._judge_name,
                 "agreement": sum(agreed) / len(agreed) if agreed else None,
-                "note": f"{note} {checked if agreed else 'Its accuracy is unknown.'}",
+                "note": note + _missing([choice for made in choices.values() for choice in made]),
             }
 
     def _show(self, id: str, side: Side, shown: Sequence[Any]) -> None:
@@ -107,18 +108,19 @@ class Scoring:
 
     async def _rate(self) -> None:
         records = await self._ask(Ratings, ["rubric"])
-        for name in load_rubric(self.task.id).criteria:
-            for side, totals in self._totals.items():
-                scores = (each["scores"][name] if each else None for each in records["rubric", side])
-                totals[f"rubric_{name}"] = averaged(scores)
-            self.methods[f"rubric_{name}"] = {
-                "judge": self._judge_name,
-                "note": f"Ratings: {self._judge_named()}.",
-            }
+        scores = {
+            (f"rubric_{name}", side): [each.get("scores", {}).get(name) for each in records["rubric", side]]
+            for name in load_rubric(self.task.id).criteria
+            for side in self._texts
+        }
+        note = f"Ratings: {self._judge_named()}." + _missing([s for each in scores.values() for s in each])
+        for (id, side), each in scores.items():
+            self._totals[side][id] = averaged(each)
+            self.methods[id] = {"judge": self._judge_name, "note": note}
 
     async def _ask(
         self, job: type[Judging], questions: Sequence[str]
-    ) -> dict[tuple[str, Side], list[dict[str, Any] | None]]:
+    ) -> dict[tuple[str, Side], list[dict[str, Any]]]:
         asked = {
             (question, side): [Asked.about(question, *pair) for pair in zip(self.cases, texts, strict=True)]
             for question in questions
@@ -140,7 +142,7 @@ class Scoring:
             job.noun,
             self._judge_name,
         )
-        return {key: [records.get(each.id) for each in column] for key, column in asked.items()}
+        return {key: [records.get(each.id, {}) for each in column] for key, column in asked.items()}
 
     @property
     def _judge_name(self) -> str:
@@ -149,3 +151,8 @@ class Scoring:
     def _judge_named(self) -> str:
         own = any(row.model == self._judge_name for row in self.replies)
         return f"the judgement of {self._judge_name}" + ", which also judges its own replies" * own
+
+
+def _missing(verdicts: Sequence[object]) -> str:
+    count = verdicts.count(None)
+    return f" {count} of its {len(verdicts)} verdicts were unusable and are left out." if count else ""
