@@ -1,10 +1,8 @@
 """Validated settings become live models, agents and graphs, here and nowhere else."""
 
 import asyncio
-import hashlib
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Any
 
 from tactful.agents.completer import Completer
@@ -13,6 +11,7 @@ from tactful.agents.reviser import Reviser
 from tactful.agents.seeker import Seeker
 from tactful.agents.supporter import Responder
 from tactful.agents.writer import Writer
+from tactful.assemble import naming
 from tactful.config import Role, Settings
 from tactful.dialogue import Dialogue, Turn
 from tactful.errors import InputError
@@ -25,7 +24,6 @@ from tactful.graphs.refine import refine_replies
 from tactful.graphs.self_chat import build_self_chat
 from tactful.graphs.supporter import Graph, build_supporter
 from tactful.models import Model, ModelSettings, open_model
-from tactful.models.card import has_card, read_card
 from tactful.models.classifier import Classifier
 from tactful.policies.learned import LearnedPlanner
 from tactful.policies.likelihood import LikelihoodPlanner
@@ -37,8 +35,6 @@ from tactful.policies.voting import VotingPlanner
 from tactful.prompts import Prompts
 from tactful.prompts.view import View
 from tactful.sync import once
-
-PLANNERS = ("likelihood", "voting", "thanos", "none")
 
 
 class Assembly:
@@ -57,7 +53,7 @@ class Assembly:
                 raise InputError(
                     f"thresholds.{feature}: the {self.framework.name} framework has no such feature."
                 )
-        self._planner_kind, self._planner_source = _read_planner(settings)
+        self._planner_kind, self._planner_source = naming.planner_kind(settings, self.framework)
         self._given = model
         self.opened: dict[str, Model] = {}
         """By role, the models in use so far."""
@@ -206,54 +202,4 @@ class Assembly:
         )
 
     def identity(self) -> dict[str, Any]:
-        """All that affects a self-chat's output, by the names that users know."""
-        settings = self.settings
-        apart = {"version", "model", "roles", "concurrency", "prompts", "completing"}
-        roles = {role: _known_as(model) for role, model in settings.roles.items() if role != "judge"}
-        framework = self.framework.model_dump_json(exclude={"topics"}, exclude_defaults=True)
-        return settings.model_dump(mode="json", exclude=apart) | {
-            "model": self._given.name if self._given else _known_as(settings.model),
-            "roles": roles,
-            "framework": f"{self.framework.name} {_digest(framework.encode())}",
-            "prompts": self.prompts.digest(["speak", "plan", "thanos", "refine", "crisis"]),
-            "planner": "supporter" if self._planner_kind == "supporter" else _folder_digest(settings.planner),
-        }
-
-
-def _read_planner(settings: Settings) -> tuple[str, str | None]:
-    """The kind of planner, and the folder or Hub id that it comes from."""
-    name, speaker = settings.planner, settings.model_for("supporter").name
-    if (
-        "planner" not in settings.model_fields_set
-        and has_card(speaker)
-        and read_card(speaker).kind == "supporter"
-    ):
-        return "supporter", None
-    if name in PLANNERS:
-        return name, None
-    if name.startswith("thanos:"):
-        return "thanos", name.removeprefix("thanos:")
-    if not Path(name).is_dir():
-        raise InputError(
-            f"Unknown planner {name!r}. Give {', '.join(PLANNERS)}, or a trained planner's folder."
-        )
-    return (
-        "thanos" if has_card(name) and read_card(name).kind == "thanos" else read_card(name, "planner").kind
-    ), name
-
-
-def _known_as(model: ModelSettings) -> str | dict[str, Any]:
-    """A model's name, with any of its settings that change what it writes."""
-    shaping = model.model_dump(include={"precision", "context_tokens", "extra_body"}, exclude_defaults=True)
-    return {"name": model.name, **shaping} if shaping else model.name
-
-
-def _folder_digest(name: str) -> str:
-    """A trained planner is known by its card, wherever its folder lies."""
-    if name in PLANNERS or not has_card(name):
-        return name
-    return f"trained {_digest(read_card(name).model_dump_json().encode())}"
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
+        return naming.identity(self.settings, self.framework, self.prompts, self._given)
