@@ -1,6 +1,7 @@
 import asyncio
 import re
 
+import peft
 import pytest
 import torch
 import transformers
@@ -69,6 +70,25 @@ async def test_the_default_precision_agrees_with_float32(model, tiny_name):
     fast = EmbeddedModel.load(ModelSettings(name=tiny_name))
     prompt, options = ask("What colour is the sky?", "The sky is"), [" blue", " made", " not"]
     assert await fast.weigh(prompt, options) == pytest.approx(await model.weigh(prompt, options), abs=0.4)
+
+
+async def test_adapters_share_their_base_and_change_only_their_own_rows(model, tiny_name, tmp_path):
+    torch.manual_seed(0)
+    network = transformers.AutoModelForCausalLM.from_pretrained(tiny_name, dtype=torch.float32)
+    config = peft.LoraConfig(r=2, lora_alpha=1, target_modules="all-linear", init_lora_weights=False)
+    tuned = peft.get_peft_model(network, config).eval()
+    tuned.save_pretrained(tmp_path)
+    adapter = EmbeddedModel.load(ModelSettings(name=str(tmp_path), precision="float32", device="cpu"))
+    assert adapter.engine is model.engine
+
+    text, ending = "The capital of France is", " Paris"
+    ids = torch.tensor([model._codec.encode(text + ending)])
+    expected = tuned(ids).logits[0, -2].log_softmax(-1)[ids[0, -1]].item()
+    alone = await model.score(text, [ending])
+    base, adapted = await asyncio.gather(model.score(text, [ending]), adapter.score(text, [ending]))
+    assert adapted[0] == pytest.approx([expected], abs=1e-3)
+    assert base[0] == pytest.approx(alone[0], abs=1e-3)
+    assert abs(base[0][0] - expected) > 0.01
 
 
 async def test_samples_share_one_prefill(model):

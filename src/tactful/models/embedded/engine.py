@@ -1,8 +1,9 @@
 """Continuous batching: on one thread, each step advances every row that is in progress."""
 
 from collections import deque
+from collections.abc import Iterator
 from concurrent.futures import InvalidStateError, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 import torch
 
 from tactful.errors import ServiceError
+from tactful.models.embedded.adapters import Adapter
 from tactful.models.embedded.attention import Batch, Pool
 from tactful.models.embedded.cache import PrefixCache
 from tactful.models.embedded.rows import Row
@@ -73,7 +75,7 @@ class Engine:
         return bool(self._active)
 
     def _reuse(self, row: Row) -> None:
-        while len(row.path) < row.first_read and self._cache.follow(row.path, row.tokens[len(row.path)]):
+        while len(row.path) < row.first_read and self._cache.follow(row.path, row.key(len(row.path))):
             row.cached += 1
 
     @torch.inference_mode()
@@ -87,7 +89,7 @@ class Engine:
             start = len(row.path)
             end = min(len(row.tokens), start + max(STEP_TOKENS - len(tokens), 1))
             for position in range(start, end):
-                self._cache.extend(row.path, row.tokens[position])
+                self._cache.extend(row.path, row.key(position))
                 if position >= row.first_read:
                     kept.append(len(tokens))
                 tokens.append(row.tokens[position])
@@ -96,13 +98,15 @@ class Engine:
             lengths.append(end - start)
             reads.append(max(end - max(start, row.first_read), 0))
         contexts = [self._tensor([node.slot for node in row.path]) for row in rows]
-        logits = self._network(
-            input_ids=self._tensor(tokens)[None],
-            position_ids=self._tensor(positions)[None],
-            logits_to_keep=self._tensor(kept or [0]),
-            use_cache=False,
-            batch=Batch(self._pool, self._tensor(written), contexts, lengths),
-        ).logits[0, : len(kept)]
+        owners = [row.adapter for row, length in zip(rows, lengths, strict=True) for _ in range(length)]
+        with self._adapted(owners):
+            logits = self._network(
+                input_ids=self._tensor(tokens)[None],
+                position_ids=self._tensor(positions)[None],
+                logits_to_keep=self._tensor(kept or [0]),
+                use_cache=False,
+                batch=Batch(self._pool, self._tensor(written), contexts, lengths),
+            ).logits[0, : len(kept)]
         self.work.steps += 1
         self.work.tokens += len(tokens)
         for row, own in zip(rows, logits.float().cpu().split(reads), strict=True):
@@ -110,6 +114,17 @@ class Engine:
                 with suppress(InvalidStateError):  # cancelled meanwhile
                     row.result.set_result(result)
         self.work.seconds += perf_counter() - started
+
+    @contextmanager
+    def _adapted(self, owners: list[Adapter | None]) -> Iterator[None]:
+        adapters = set(filter(None, owners))
+        for adapter in adapters:
+            adapter.tokens = self._tensor([at for at, owner in enumerate(owners) if owner is adapter])
+        try:
+            yield
+        finally:
+            for adapter in adapters:
+                adapter.tokens = None
 
     def _tensor(self, values: list[int]) -> Any:
         return torch.tensor(values, device=self._pool.layers.device)

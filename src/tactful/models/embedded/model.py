@@ -2,10 +2,12 @@
 
 import asyncio
 import re
+import threading
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from functools import lru_cache, partial
 from typing import Any, Self
+from weakref import WeakValueDictionary
 
 import torch
 import transformers
@@ -14,6 +16,7 @@ from tactful.errors import OutputError, ServiceError
 from tactful.models import budget
 from tactful.models.base import Capabilities, Completion, Prompt, Sampling, Usage
 from tactful.models.embedded import weights
+from tactful.models.embedded.adapters import Adapter, adapter_config
 from tactful.models.embedded.attention import Pool
 from tactful.models.embedded.constraints import Constraints
 from tactful.models.embedded.engine import Engine
@@ -22,35 +25,59 @@ from tactful.models.embedded.tokens import Tokens
 from tactful.models.settings import ModelSettings
 
 
+class Base:
+    """One set of weights with its engine, shared by the model itself and all its adapters."""
+
+    def __init__(self, name: str, device: Any, precision: str, cache_mb: int) -> None:
+        self.network, tokenizer = weights.load(name, device, precision)
+        config = self.network.config.get_text_config()
+        stored = self.network.get_input_embeddings().weight.dtype
+        if precision != "float32" and stored == torch.float32:  # packed layers compute in float32
+            stored = torch.bfloat16
+        pool = Pool(config, cache_mb, stored, device)
+        self.context: int = min(config.max_position_embeddings, pool.slots)
+        self.engine = Engine(self.network, pool)
+        self.codec = Tokens(tokenizer, self.network.generation_config.eos_token_id)
+        self.constraints = Constraints(tokenizer)
+
+
+_bases: WeakValueDictionary[tuple[str, Any, str, int], Base] = WeakValueDictionary()
+_loading = threading.Lock()
+
+
 class EmbeddedModel:
-    def __init__(self, name: str, network: Any, tokenizer: Any, precision: str, cache_mb: int) -> None:
-        self.name, self.precision = name, precision
-        config = network.config.get_text_config()
-        embeddings = network.get_input_embeddings().weight
-        self.device = str(embeddings.device)
-        stored = torch.bfloat16 if embeddings.dtype.itemsize > getattr(torch, precision).itemsize else None
-        pool = Pool(config, cache_mb, stored or embeddings.dtype, embeddings.device)
-        self._context: int = min(config.max_position_embeddings, pool.slots)
+    def __init__(self, name: str, base: Base, adapter: Adapter | None, device: str, precision: str) -> None:
+        self.name, self.device, self.precision = name, device, precision
+        self._base, self._adapter = base, adapter
+        self.engine, self._codec = base.engine, base.codec
         self.capabilities = Capabilities(
             prefill=True,
             patterns=True,
             choices=True,
             probabilities=True,
             scoring=True,
-            context_tokens=self._context,
+            context_tokens=base.context,
         )
         self.usage = Usage()
-        self.engine = Engine(network, pool)
-        self._codec = Tokens(tokenizer, network.generation_config.eos_token_id)
-        self._constraints = Constraints(tokenizer)
-        self._count = lru_cache(maxsize=4096)(lambda text: len(self._codec.encode(text)))
+        self._count = lru_cache(maxsize=4096)(base.codec.count)
 
     @classmethod
     def load(cls, settings: ModelSettings) -> Self:
+        """A whole model, or a LoRA adapter on its base. Weights that are in use already are shared."""
         transformers.logging.disable_progress_bar()
         device = weights.pick_device(settings.device)
         precision = weights.pick_precision(settings.precision, device)
-        return cls(settings.name, *weights.load(settings, device, precision), precision, settings.cache_mb)
+        with _loading, weights.loading(settings.name):
+            lora = adapter_config(settings.name)
+            key = (
+                lora.base_model_name_or_path if lora else settings.name,
+                device,
+                precision,
+                settings.cache_mb,
+            )
+            base = _bases[key] = _bases.get(key) or Base(*key)
+            adapter = Adapter(settings.name, lora, base.network) if lora else None
+        return cls(settings.name, base, adapter, str(device), precision)
 
     def count_tokens(self, text: str) -> int:
         return self._count(text)
@@ -73,7 +100,7 @@ class EmbeddedModel:
         if sampling.choices:
             pattern = "|".join(re.escape(choice).replace("\\ ", " ") for choice in sampling.choices)
         try:
-            constraint = self._constraints.get(pattern) if pattern else None
+            constraint = self._base.constraints.get(pattern) if pattern else None
         except ValueError as error:
             raise OutputError(f"{self.name} cannot write text that matches {pattern!r}: {error}") from error
         seeds = range(sampling.seed, sampling.seed + sampling.n)
@@ -107,7 +134,7 @@ class EmbeddedModel:
         return pairs
 
     async def _score(self, pairs: list[tuple[list[int], list[int]]]) -> list[list[float]]:
-        groups: dict[tuple[int, ...], list[int]] = {}  # one row serves all that differ in the last token only
+        groups: dict[tuple[int, ...], list[int]] = {}  # one row for all that differ only at the end
         for index, (context, target) in enumerate(pairs):
             if target:
                 groups.setdefault((len(context), *context, *target[:-1]), []).append(index)
@@ -122,12 +149,14 @@ class EmbeddedModel:
     async def _run(self, rows: Sequence[Row]) -> list[Any]:
         budget.spend()
         longest = max((row.longest for row in rows), default=0)
-        if longest > self._context:
+        if longest > self._base.context:
             raise ServiceError(
-                f"A prompt and its answer need {longest:,} tokens, but {self.name} holds {self._context:,} "
+                f"A prompt and its answer need {longest:,} tokens, but {self.name} holds {self._base.context:,} "
                 "(its context, or what cache_mb allows)."
             )
         given = sum(len(row.tokens) for row in rows)
+        for row in rows:
+            row.adapter = self._adapter
         self.engine.submit(list(rows))
         results = await asyncio.gather(*(asyncio.wrap_future(row.result) for row in rows))
         self.usage.requests += 1

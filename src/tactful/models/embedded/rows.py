@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from tactful.models.base import Completion, Sampling
+from tactful.models.embedded.adapters import Adapter
 from tactful.models.embedded.cache import Node
 from tactful.models.embedded.constraints import Constraint
 from tactful.models.embedded.tokens import Tokens
@@ -19,10 +20,15 @@ class Row(ABC):
         self.first_read = first_read
         """The first position whose logits this row needs. Earlier ones may come from the cache."""
         self.longest = longest
+        self.adapter: Adapter | None = None
         self.path: list[Node] = []
         self.cached = 0
         """How many of its tokens did not have to be computed."""
         self.result: Future[Any] = Future()
+
+    def key(self, position: int) -> int:
+        """A token's name in the cache. Under another adapter, the same token has other keys and values."""
+        return self.tokens[position] + (self.adapter.number << 32 if self.adapter else 0)
 
     @abstractmethod
     def read(self, logits: Any) -> Any:

@@ -42,6 +42,9 @@ class Tokens:
         """A rendered template has its own start token; only `bare` text gets one here."""
         return self._tokenizer.encode(text, add_special_tokens=bare, verbose=False)
 
+    def count(self, text: str) -> int:
+        return len(self.encode(text))
+
     def decode(self, tokens: list[int], start: int) -> str:
         """The text of `tokens[start:]`. Decoded alone, it could lose its leading space."""
         lead = max(start - 4, 0)

@@ -1,5 +1,7 @@
 """Loads a network onto the best device, in the precision that is fastest there."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -7,22 +9,7 @@ import transformers
 
 from tactful.errors import InputError
 from tactful.models.embedded.attention import ATTENTION
-from tactful.models.settings import ModelSettings
-
-
-class HalfWeightLinear(torch.nn.Module):
-    """float16 weights with float32 arithmetic, for processors that have no fast 16-bit arithmetic.
-
-    Decoding is bound by reading the weights, so this is several times faster than float32 in half the memory.
-    """
-
-    def __init__(self, linear: Any) -> None:
-        super().__init__()
-        bias = None if linear.bias is None else linear.bias.detach().float()
-        self.packed = torch.ops.quantized.linear_prepack_fp16(linear.weight.detach().float(), bias)
-
-    def forward(self, inputs: Any) -> Any:
-        return torch.ops.quantized.linear_dynamic_fp16(inputs, self.packed)
+from tactful.models.embedded.linear import ByteLinear, HalfLinear
 
 
 def pick_device(wanted: str) -> Any:
@@ -38,14 +25,17 @@ def pick_device(wanted: str) -> Any:
 
 
 def pick_precision(wanted: str, device: Any) -> str:
+    bytewise = device.type == "cpu" and _can_pack() and torch.cpu._is_vnni_supported()
+    if wanted == "int8" and not bytewise:
+        raise InputError("precision: int8 needs a processor with AVX-512 VNNI. Use auto.")
     if wanted != "auto":
         return wanted
+    if bytewise:
+        return "int8"
     if device.type == "cuda":
         return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float16"
     if device.type != "cpu":
         return "float16"
-    if torch.cpu._is_avx512_bf16_supported():
-        return "bfloat16"
     return "float16" if _can_pack() else "float32"
 
 
@@ -54,31 +44,39 @@ def _can_pack() -> bool:
     return engine in ("x86", "fbgemm") and hasattr(torch.ops.quantized, "linear_prepack_fp16")
 
 
-def load(settings: ModelSettings, device: Any, precision: str) -> tuple[Any, Any]:
-    """The network and its tokenizer."""
-    packed = precision == "float16" and device.type == "cpu" and _can_pack()
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    """Turns the many ways in which a name can fail to be a model into one line."""
     try:
-        config = transformers.AutoConfig.from_pretrained(settings.name, trust_remote_code=False)
-        _check_attention_only(settings.name, config)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(settings.name, trust_remote_code=False)
-        network = transformers.AutoModelForCausalLM.from_pretrained(
-            settings.name,
-            dtype="auto" if packed else getattr(torch, precision),
-            attn_implementation=ATTENTION,
-            device_map={"": device},
-            trust_remote_code=False,
-        )
+        yield
     except InputError:
         raise
     except (OSError, ValueError) as error:
         reason = str(error).strip().splitlines()[0]
         raise InputError(
-            f"Cannot load the model {settings.name!r}: {reason.rstrip('.')}. "
+            f"Cannot load the model {name!r}: {reason.rstrip('.')}. "
             "Give the Hub id or folder of a causal language model."
         ) from error
+
+
+def load(name: str, device: Any, precision: str) -> tuple[Any, Any]:
+    """The network and its tokenizer."""
+    packed = (
+        device.type == "cpu" and _can_pack() and {"int8": ByteLinear, "float16": HalfLinear}.get(precision)
+    )
+    config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+    _check_attention_only(name, config)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    network = transformers.AutoModelForCausalLM.from_pretrained(
+        name,
+        dtype="auto" if packed else getattr(torch, precision),
+        attn_implementation=ATTENTION,
+        device_map={"": device},
+        trust_remote_code=False,
+    )
     if packed:
-        for name in [name for name, module in network.named_modules() if type(module) is torch.nn.Linear]:
-            network.set_submodule(name, HalfWeightLinear(network.get_submodule(name)))
+        for key in [key for key, module in network.named_modules() if type(module) is torch.nn.Linear]:
+            network.set_submodule(key, packed(network.get_submodule(key)))
         network.float()
     return network.eval(), tokenizer
 
