@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from langchain_core.language_models import FakeListChatModel
 
 from tactful import InputError, OutputError, agenerate, generate, load
 from tactful.config import Settings
@@ -83,3 +84,11 @@ def test_a_run_counts_only_its_own_requests(tmp_path):
     for name in "ab":
         generate(TOPICS, 1, tmp_path / name, model=model, max_turns=2)
     assert read_manifest(tmp_path / "b")["usage"] == {"requests": model.usage.requests // 2}
+
+
+def test_a_langchain_chat_model():
+    chat = FakeListChatModel(
+        responses=["My week was awful.", "I cannot sleep at night.", "What keeps you up?"]
+    )
+    [dialogue] = generate("I failed my exam", model=chat, max_turns=2, planner="none")
+    assert [turn.text for turn in dialogue.turns] == chat.responses[1:]

@@ -15,6 +15,7 @@ from tactful.corpora import load
 from tactful.corpora.topics import check_topics, read_topics
 from tactful.dialogue import Dialogue
 from tactful.errors import InputError, OutputError
+from tactful.models.given import name_or_model
 from tactful.runs import run
 from tactful.runs.generation import engine_for, generation
 from tactful.sync import wait
@@ -44,12 +45,12 @@ async def agenerate(
 
     Dialogues that failed are left out, with a warning. If none finished, that is an `OutputError`.
     """
-    live = None if isinstance(model, str | os.PathLike | None) else model
-    if live is not None and (engine == "ray" or base_url):
-        raise InputError("A model object cannot go with engine='ray' or base_url. Give the model's name.")
-    name = os.fspath(model) if live is None and model is not None else None
     urls = [base_url] if isinstance(base_url, str) else list(base_url or ())
-    loaded = load_settings(config, model=name, base_url=next(iter(urls), None), **settings)
+    first = next(iter(urls), None)
+    name, live = name_or_model(model, first)
+    if live and engine == "ray":
+        raise InputError("A model object cannot be sent to Ray workers. Give the model's name and base_url.")
+    loaded = load_settings(config, model=name, base_url=first, **settings)
     job = generation(loaded, _topics(topics), count, live)
     chosen = engine_for(job, engine, urls, workers)
     folder = Path(tempfile.mkdtemp(prefix="tactful-") if out is None else out)

@@ -22,6 +22,7 @@ class Squares(Job):
     settings: Settings = Settings()  # noqa: RUF009
     before: Callable = lambda item: asyncio.sleep(0)
     cost: Callable = lambda item: 1
+    served: str = "scripted"
     broken: Exception | None = None
 
     def id(self, number):
@@ -33,7 +34,7 @@ class Squares(Job):
     async def start(self):
         if self.broken:
             raise self.broken
-        model = ScriptedModel()
+        model = ScriptedModel(name=self.served)
 
         async def do(item):
             await self.before(item)

@@ -224,3 +224,9 @@ async def test_a_cap_below_one_item_says_so(tmp_path):
     outcome = await run(Squares(count=3, cost=lambda item: 10), tmp_path, max_requests=4)
     assert (outcome.done, outcome.failed, outcome.usage.requests) == (0, 0, 4)
     assert "Raise it" in outcome.summary()
+
+
+async def test_a_server_that_now_has_another_model_is_refused(tmp_path):
+    await run(Squares(count=1), tmp_path)
+    with pytest.raises(InputError, match=r'settings: model was "scripted", is now "other"\.'):
+        await run(Squares(count=2, served="other"), tmp_path)

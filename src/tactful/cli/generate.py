@@ -31,9 +31,7 @@ def command(
     ] = None,
     framework: options.Framework = None,
     planner: options.Planner = None,
-    refine: Annotated[
-        int | None, Option(min=0, metavar="N", help="Rounds of scoring and revising each reply. [default: 0]")
-    ] = None,
+    refine: options.Refine = None,
     model: options.Model = None,
     base_url: Annotated[
         list[str] | None,

@@ -2,6 +2,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from tactful.cli import corpus
 from tactful.cli.transcript import Transcript
 from tactful.errors import InputError
 
@@ -15,11 +16,11 @@ def command(
     decisions: Annotated[
         bool, Option("--decisions", help="Also the private brief and each decision's probabilities or votes.")
     ] = False,
+    format: corpus.Format = None,
+    columns: corpus.Columns = None,
 ) -> None:
     """Print dialogues, with each turn's strategy and skill."""
-    from tactful.corpora import load
-
-    dialogues = {dialogue.id: dialogue for dialogue in load(run)}
+    dialogues = {dialogue.id: dialogue for dialogue in corpus.read([run], format, columns)}
     for name in ids or []:
         if name not in dialogues:
             raise InputError(f"{run} has no dialogue {name!r}. Its first id is {next(iter(dialogues))!r}.")

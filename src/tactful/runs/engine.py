@@ -1,5 +1,6 @@
 """Where a job's items are done. The local engine does them in this process."""
 
+import gc
 import json
 import logging
 from collections import Counter
@@ -13,6 +14,9 @@ from tactful.errors import InputError, ServiceError, TactfulError
 from tactful.models import Model
 from tactful.models.budget import BudgetSpent, allow
 from tactful.runs.job import Item, Job
+
+YOUNG_OBJECTS = 20_000
+"""At Python's own 700, the garbage collector walks the waiting graphs for a sixth of the CPU time."""
 
 log = logging.getLogger(__name__)
 
@@ -48,12 +52,14 @@ class Engine(Protocol):
 class LocalEngine:
     def __init__(self, job: Job) -> None:
         self._job = job
+        self._thresholds = gc.get_threshold()
 
     async def start(self) -> None:
         with allow(None) as probes:
             self._worker = await self._job.start()
         # A model may have served other work before. The requests that opened one belong to this run.
         self._before = total_usage(self._worker.models) - Counter(requests=probes.spent)
+        gc.set_threshold(max(self._thresholds[0], YOUNG_OBJECTS))
 
     async def do(self, item: Item, max_requests: int | None) -> Result:
         with allow(max_requests) as budget:
@@ -82,7 +88,7 @@ class LocalEngine:
         return total_usage(self._worker.models) - self._before
 
     def close(self) -> None:
-        pass
+        gc.set_threshold(*self._thresholds)
 
 
 def total_usage(models: Mapping[Any, Model]) -> Counter[str]:

@@ -39,12 +39,25 @@ class RunFolder:
         self.stored, self._whole_bytes = _scan(self._results)
         """The ids that were there when the folder was opened."""
         self._failures = _read_failures(path / FAILURES, self.stored)
-        if changed := list(changes(self._manifest.get("identity", {}), self._identity)):
-            if self.stored:
-                raise InputError(
-                    f"{path} was made with other settings: {'; '.join(changed)}. "
-                    "Restore them to resume it, or choose another --out."
-                )
+        self._refuse(list(changes(self._manifest.get("identity", {}), self._identity)))
+
+    def check_models(self, models: dict[str, Any]) -> None:
+        """The settings alone cannot tell what a server has loaded, or what it can do."""
+        old = self._manifest.get("models", {})
+        pairs = [(old[role], model) for role, model in models.items() if role in old]
+        self._refuse(
+            sorted({text for was, now in pairs for text in changes(was["name"], now["name"], "model")})
+        )
+        if self.stored and (changed := {text for was, now in pairs for text in changes(was, now)}):
+            log.warning("The model differs from before: %s.", "; ".join(sorted(changed)))
+
+    def _refuse(self, changed: list[str]) -> None:
+        if changed and self.stored:
+            raise InputError(
+                f"{self.path} was made with other settings: {'; '.join(changed)}. "
+                "Restore them to resume it, or choose another --out."
+            )
+        if changed:
             self._manifest, self._failures = {}, {}  # nothing to mix up, so a corrected command may go on
 
     def item(self, number: int) -> Item:

@@ -11,6 +11,7 @@ from tactful.config import Settings
 from tactful.corpora.topics import check_topics
 from tactful.dialogue import Dialogue, Turn
 from tactful.errors import InputError
+from tactful.models import Model
 from tactful.runs.engine import Engine, LocalEngine
 from tactful.runs.job import Item, Job, Worker, digest
 from tactful.seeds import derive
@@ -33,7 +34,7 @@ class Generation(Job):
     kind = "generate"
 
     topics: Sequence[str]
-    model: Any = None
+    model: Model | None = None
     """A live model in place of the settings' own. It and `watcher` are for the local engine only."""
     watcher: Watcher | None = None
 
@@ -68,7 +69,7 @@ class Generation(Job):
 
 
 def generation(
-    settings: Settings, topics: Sequence[str] | None, count: int | None, model: Any = None
+    settings: Settings, topics: Sequence[str] | None, count: int | None, model: Model | None = None
 ) -> Generation:
     """Without a count, one dialogue a topic. Without topics, the framework's own, and one dialogue."""
     if count is None:

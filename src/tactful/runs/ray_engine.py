@@ -161,7 +161,11 @@ class RayEngine:
     async def _receive(self, worker: _Worker, call: Any) -> Result | None:
         reply: _Reply = await call
         worker.usage |= reply.usage  # running totals, which may arrive out of order
-        self._models |= reply.models
+        for role, model in reply.models.items():
+            if (first := self._models.setdefault(role, model)["name"]) != model["name"]:
+                raise InputError(
+                    f"One server has {first} and another {model['name']}. A run takes one model."
+                )
         for level, notice in reply.notices:
             if notice not in self._said:
                 self._said.add(notice)

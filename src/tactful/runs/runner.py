@@ -86,6 +86,7 @@ async def run(
             folder.save({}, Counter())
             return work.outcome(0, Counter())
         await engine.start()
+        folder.check_models(engine.models())
         began = time.monotonic()
         folder.repair()
         work.save()

@@ -1,0 +1,1 @@
+"""How fast tactful is. Each part gives a flat dictionary of figures."""
