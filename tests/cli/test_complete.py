@@ -1,14 +1,16 @@
 import json
 
+import numpy as np
 import pytest
 
 from tactful import assemble
 from tactful.corpora import load
+from tactful.models.embeddings import Embedder
 from tests.scripted import ScriptedModel, babble, whole
 
 METRIC = '''def vowels(utterance):
     """Use more a."""
-    return utterance.text.count("a") + sum(map(ord, utterance.text)) / 1e5
+    return utterance.text.count("a") + sum(map(ord, utterance.text)) / 1e4
 '''
 
 
@@ -17,9 +19,12 @@ def model(monkeypatch):
     scripted = ScriptedModel(lean=lambda prompt, lines: [-(hash((prompt, line)) % 7) for line in lines])
 
     async def opened(settings):
-        return scripted
+        monkeypatch.setattr(Embedder, "embed", lambda self, texts: np.ones((len(texts), 1)))
+
+    return scripted
 
     monkeypatch.setattr(assemble, "open_model", opened)
+    monkeypatch.setattr(Embedder, "embed", lambda self, texts: np.ones((len(texts), 1)))
     return scripted
 
 
@@ -70,12 +75,7 @@ def test_a_failure_counts_against_the_usable_share(tactful, corpus, model, tmp_p
     assert (result.status, found["usable"], len(found["gaps"])) == (1, 0.75, 18)
 
 
-def test_refining_with_a_control_report_and_preferences(tactful, corpus, model, tmp_path, monkeypatch):
-    import numpy as np
-
-    from tactful.models.embeddings import Embedder
-
-    monkeypatch.setattr(Embedder, "embed", lambda self, texts: np.ones((len(texts), 1)))
+def test_refining_with_a_control_report_and_preferences(tactful, corpus, model, tmp_path):
     run, page = tmp_path / "run", tmp_path / "report.html"
     result = tactful(
         *("complete", corpus, "--refine", 2, "--control", "--metrics", f"{tmp_path}/mine.py:vowels"),

@@ -11,7 +11,6 @@ from tactful.eval.metric import Utterance
 from tactful.eval.quality.fed import Fed
 from tactful.eval.tables import Table
 from tactful.extras import needs
-from tactful.runs import progress_bar
 
 LEVELS = ("turn", "dialogue")
 COEFFICIENTS = ("pearson", "spearman", "kendall")
@@ -55,14 +54,11 @@ async def agreement(
     """By method and level: the correlations with the overall rating, and under `aspects` with the others."""
     correlations([], [])  # a missing extra shows before the wait
     order = sorted(items, key=lambda item: [turn.text for turn in item.turns])  # shared openings stay cached
-    with progress_bar(len(items), "rated items") as advance:
 
-        async def scored(item: Rated) -> dict[str, Scores]:
-            scores = {name: await method(item) for name, method in methods.items()}
-            advance()
-            return scores
+    async def scored(item: Rated) -> dict[str, Scores]:
+        return {name: await method(item) for name, method in methods.items()}
 
-        rows = list(zip(order, await judge_all(scored, order, concurrency), strict=True))
+    rows = list(zip(order, await judge_all(scored, order, concurrency, "Scoring"), strict=True))
     return {
         name: {
             level: _level([(item.ratings, scores[name]) for item, scores in rows if item.level == level])

@@ -105,9 +105,9 @@ def command(
     critic = Assembly(settings).critic("explanation")
     job, copies = completion(settings, dialogues, count), duplicates(dialogues)
     counts = {"dialogues": len(dialogues), "instances": len(job.gaps), "duplicates": copies}
-    found = f"{len(job.gaps):,} instances in {len(dialogues):,} dialogues."
+    found = f"Dialogues: {len(dialogues):,}. Instances: {len(job.gaps):,}."
     for copy, earlier in list(copies.items())[:1]:
-        found += f" Kept {len(copies):,} duplicate dialogues; the first: {copy} repeats {earlier}."
+        found += f" Duplicate dialogues, all kept: {len(copies):,}; {copy} repeats {earlier}."
     if dry_run or out is None:
         echo(json.dumps(counts) if as_json else found)
         return

@@ -32,9 +32,10 @@ class Completion(Job):
     def identity(self) -> dict[str, Any]:
         assembly, settings = Assembly(self.settings), self.settings
         shared = assembly.identity()
-        return {key: shared[key] for key in ("model", "roles", "seed", "refine", "refining", "writing")} | {
+        return {key: shared[key] for key in ("model", "roles", "seed", "refine", "writing")} | {
             "completing": settings.completing,
-            "reference": digest([assembly.critic("explanation").reference]),
+            "refining": shared["refining"]
+            | {"reference": digest([assembly.critic("explanation").reference])},
             "prompts": assembly.prompts.digest(["complete"]),
             "corpus": digest(self.gaps),
         }

@@ -10,8 +10,7 @@ from tactful.errors import InputError
 from tactful.eval.judges import judge_all
 from tactful.eval.metric import Utterance
 from tactful.eval.quality.reference import Reference
-from tactful.eval.quality.suite import Scores, Suite
-from tactful.runs import progress_bar
+from tactful.eval.quality.suite import Suite
 
 
 def check_target(out: Path) -> None:
@@ -44,14 +43,7 @@ def sample_turns(
 
 async def fit_reference(turns: Sequence[Utterance], suite: Suite, corpus: str, concurrency: int) -> Reference:
     scorer = await suite.scorer()
-    with progress_bar(len(turns), "turns") as advance:
-
-        async def scored(turn: Utterance) -> Scores:
-            scores = await suite.scores(turn)
-            advance()
-            return scores
-
-        reference = Reference.fit(await judge_all(scored, turns, concurrency), corpus, scorer)
+    reference = Reference.fit(await judge_all(suite.scores, turns, concurrency, "Scoring"), corpus, scorer)
     if not reference.measures:
         raise InputError(f"No metric varies over these {len(turns):,} turns, so there is nothing to fit.")
     return reference

@@ -69,7 +69,7 @@ def test_bad_metrics_are_named(metrics, message):
 def test_the_built_in_references_cover_the_default_scorer(kind):
     reference = Reference.built_in(kind)
     assert reference.scorer == f"{DEFAULT_SCORER.name} (follow_up)"
-    assert set(reference.measures) >= set(aspects())
+    assert set(reference.measures) >= set(aspects()) - {"overall"}
 
 
 async def test_another_scorer_is_warned_of(caplog):

@@ -28,7 +28,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Fit each metric's mean and spread on a corpus, for refining to aim at. --model is FED's scorer."""
-    dialogues = corpus.read(sources, format, columns)
+    [read] = corpus.read_both(sources, None, format, columns)
 
     from tactful.cli.sections import overridden
     from tactful.config import load_settings
@@ -45,9 +45,8 @@ def command(
     wanted = refining.metrics or USUAL_METRICS["explanation"]
     suite = Suite(wanted, once(partial(open_model, scorer)), refining.fed)
     check_target(out)
-    turns = sample_turns(dialogues, role, min_words, count, settings.seed)
-    name = " + ".join(Path(each).resolve().name for each in sources[:3])
-    reference = wait(fit_reference(turns, suite, name, settings.concurrency))
+    turns = sample_turns(read.dialogues, role, min_words, count, settings.seed)
+    reference = wait(fit_reference(turns, suite, read.name, settings.concurrency))
     reference.write(out)
     if as_json:
         print(reference.model_dump_json())

@@ -55,7 +55,7 @@ class Critic:
         """The mean gap over the measures that apply to the draft, so no version gains by escaping one."""
         gaps = self._gaps(draft, original)
         gaps |= {name: each for name, each in self._gaps(scores, original).items() if name in gaps}
-        return round(fmean(gaps.values()), 4) if gaps else 0.0
+        return fmean(gaps.values()) if gaps else 0.0
 
     def weaknesses(self, scores: Scores, original: Scores) -> list[Weakness]:
         """The worst n, worst first. A missing measure is never one."""

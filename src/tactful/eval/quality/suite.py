@@ -47,7 +47,7 @@ class Suite:
 
     async def scores(self, utterance: Utterance) -> Scores:
         [values] = await score(self.metrics, [utterance])
-        return {name: None if value is None else round(float(value), 4) for name, value in values.items()}
+        return {name: None if value is None else float(f"{value:.6g}") for name, value in values.items()}
 
 
 def _named(name: str) -> list[str]:
