@@ -1,5 +1,6 @@
 import asyncio
 import re
+from functools import partial
 
 import peft
 import pytest
@@ -54,6 +55,31 @@ async def test_cached_and_batched_greedy_output_equals_plain_generate(plain, tin
         results = await asyncio.gather(*(model.complete(each, Sampling(max_tokens=12)) for each in PROMPTS))
         assert [completions[0].text for completions in results] == expected
     assert model.usage.cached_tokens > 0
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        partial(transformers.LlamaConfig, num_key_value_heads=4),
+        partial(transformers.MistralConfig, num_key_value_heads=2, sliding_window=6),
+    ],
+    ids=["one query a head", "sliding window"],
+)
+async def test_other_kinds_of_attention_equal_plain_generate(plain, tmp_path, config):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}
+    network = transformers.AutoModelForCausalLM.from_config(
+        config(vocab_size=49152, initializer_range=0.5, **sizes)
+    )
+    network.save_pretrained(tmp_path)
+    plain[1].save_pretrained(tmp_path)
+    model = EmbeddedModel.load(
+        ModelSettings(name=str(tmp_path), precision="float32", device="cpu", cache_mb=9)
+    )
+    results = await asyncio.gather(*(model.complete(each, Sampling(max_tokens=8)) for each in PROMPTS))
+    assert [each[0].text for each in results] == [
+        plain_greedy((network, plain[1]), each, 8) for each in PROMPTS
+    ]
 
 
 async def test_scores_equal_a_plain_forward_pass(model, plain):

@@ -97,7 +97,7 @@ class Engine:
                 written.append(row.path[-1].slot)
             lengths.append(end - start)
             reads.append(max(end - max(start, row.first_read), 0))
-        contexts = [self._tensor([node.slot for node in row.path]) for row in rows]
+        contexts = [self._pool.places([node.slot for node in row.path]) for row in rows]
         owners = [row.adapter for row, length in zip(rows, lengths, strict=True) for _ in range(length)]
         with self._adapted(owners):
             logits = self._network(
@@ -105,7 +105,7 @@ class Engine:
                 position_ids=self._tensor(positions)[None],
                 logits_to_keep=self._tensor(kept or [0]),
                 use_cache=False,
-                batch=Batch(self._pool, self._tensor(written), contexts, lengths),
+                batch=Batch(self._pool, self._pool.places(written), contexts, lengths),
             ).logits[0, : len(kept)]
         self.work.steps += 1
         self.work.tokens += len(tokens)

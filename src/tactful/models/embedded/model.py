@@ -151,7 +151,7 @@ class EmbeddedModel:
         longest = max((row.longest for row in rows), default=0)
         if longest > self._base.context:
             raise ServiceError(
-                f"A prompt and its answer need {longest:,} tokens, but {self.name} holds {self._base.context:,} "
+                f"A request needs {longest:,} tokens, but {self.name} holds {self._base.context:,} "
                 "(its context, or what cache_mb allows)."
             )
         given = sum(len(row.tokens) for row in rows)
