@@ -74,7 +74,7 @@ def _embed(texts: list[str], name: str, checkpoints: Path) -> Vectors:
     distinct = sorted(set(texts), key=lambda text: (-len(text), text))  # like lengths need little padding
     chunks = [distinct[start : start + _CHUNK] for start in range(0, len(distinct), _CHUNK)]
     paths = [checkpoints / f"{hashlib.sha256(repr((name, c)).encode()).hexdigest()}.npy" for c in chunks]
-    vectors = {}
+    vectors: dict[str, Vectors] = {}
     with progress_bar(len(chunks), "batches embedded", sum(path.exists() for path in paths)) as advance:
         for chunk, path in zip(chunks, paths, strict=True):
             if not path.exists():
