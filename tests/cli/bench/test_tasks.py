@@ -105,6 +105,7 @@ def test_a_few_cases_name_no_best(run):
     assert re.search(r"People \(reference\) +100% \[100%, 100%\]", result.out)
     assert "Emp: no classifier, so the judgement of good, which also judges its own replies" in result.out
     assert "No encoder: BERTScore" in result.err
+    assert all(line.count("[") == line.count("]") for line in result.out.splitlines())
 
 
 def test_no_prompt_holds_the_reply_that_it_tests(run, models):

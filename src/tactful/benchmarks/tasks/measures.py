@@ -61,7 +61,9 @@ MEASURES = {
 
 def measure(id: str) -> Measure:
     """A measure by its id. A rubric's criteria are `rubric_<name>`."""
-    return MEASURES.get(id) or Measure(id.removeprefix("rubric_").replace("_", " ").capitalize(), "rubric")
+    return MEASURES.get(id) or Measure(
+        id.removeprefix("rubric_").replace("non_", "non-").replace("_", " ").capitalize(), "rubric"
+    )
 
 
 def averaged(values: Iterable[float | None]) -> Floats:

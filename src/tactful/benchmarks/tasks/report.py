@@ -5,11 +5,14 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
+import numpy as np
+from rich.console import Console
+
 from tactful.benchmarks.tasks.measures import measure
 from tactful.benchmarks.tasks.results import Comparison, Estimates, Results, Row, faults
 from tactful.eval.findings import Chart
 from tactful.eval.page import Section, write_page
-from tactful.eval.tables import Table, shown
+from tactful.eval.tables import Table, print_tables, shown
 
 PEOPLE = "People (reference)"
 READING = (
@@ -37,6 +40,35 @@ def tables(comparison: Comparison) -> list[Table]:
                 )
             )
     return made
+
+
+def narrowed(table: Table, width: int) -> list[Table]:
+    """The table in as few even parts as fit `width`, each with the model and shots."""
+    widths = [
+        max(len(str(cell)) for cell in column) + 3 for column in zip(table.columns, *table.rows, strict=True)
+    ]
+    measures = range(2, len(widths))
+    for count in range(1, len(measures) + 1):
+        parts = [[0, 1, *part] for part in np.array_split(measures, count)]
+        if all(sum(widths[at] for at in part) - 3 <= width for part in parts):
+            break
+    return [
+        Table(
+            table.title if part is parts[0] else f"{table.title} (continued)",
+            [table.columns[at] for at in part],
+            [[row[at] for at in part] for row in table.rows],
+            table.note if part is parts[-1] else "",
+        )
+        for part in parts
+    ]
+
+
+def print_results(results: Results) -> None:
+    console = Console()
+    width = console.width if console.is_terminal else 120
+    for comparison in results.comparisons:
+        print_tables(part for table in tables(comparison) for part in narrowed(table, width))
+    print(READING)
 
 
 def _names(comparison: Comparison) -> dict[str, str]:

@@ -119,9 +119,8 @@ def command(
     # Only now, so that a mistake in the input is reported without the wait for these.
     from tactful.benchmarks.tasks.bench import Benchmark
     from tactful.benchmarks.tasks.classifiers import load_classifiers
-    from tactful.benchmarks.tasks.report import READING, tables, write_report
+    from tactful.benchmarks.tasks.report import print_results, write_report
     from tactful.eval.similarity import DEFAULT_ENCODER
-    from tactful.eval.tables import print_tables
     from tactful.sync import wait
 
     benchmark = Benchmark(
@@ -141,8 +140,7 @@ def command(
     if as_json:
         echo(json.dumps(results.to_json(), allow_nan=False))
     else:
-        print_tables(table for each in results.comparisons for table in tables(each))
-        echo(READING)
+        print_results(results)
     if report:
         write_report(report, results)
     if results.failed:
