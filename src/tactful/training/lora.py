@@ -129,7 +129,10 @@ class Tuner:
 
     def __init__(self, recipe: Recipe, examples: Sequence[Example], checkpoints: Path, seed: int) -> None:
         device = pick_device("auto")
-        half = pick_precision("auto", device) == "bfloat16"
+        on_cpu = device.type == "cpu"
+        half = (
+            torch.cpu._is_avx512_bf16_supported() if on_cpu else pick_precision("auto", device) == "bfloat16"
+        )
         transformers.set_seed(seed)
         base = _pretrained(
             transformers.AutoModelForCausalLM, recipe.model, dtype=torch.bfloat16 if half else torch.float32
@@ -150,7 +153,7 @@ class Tuner:
             save_total_limit=2,  # an interruption can leave the newest one half written
             logging_steps=1,
             bf16=half,
-            use_cpu=device.type == "cpu",
+            use_cpu=on_cpu,
             dataloader_pin_memory=device.type == "cuda",
             ddp_find_unused_parameters=False,
             remove_unused_columns=False,
