@@ -51,7 +51,7 @@ def train_thanos(
             return None
         habits = Habits(
             skills=skills,
-            prompt_tokens=recipe.max_tokens,
+            prompt_tokens=recipe.max_tokens - min(each.targets for each in examples),
             answer_tokens=max(each.targets for each in examples),
         )
         details = habits.model_dump() | {

@@ -5,13 +5,15 @@ from tactful.config import Settings
 from tactful.errors import InputError
 from tactful.frameworks import load_framework
 from tactful.frameworks.schema import Thanos
-from tactful.models import Capabilities
+from tactful.models import Capabilities, ModelSettings, open_model
 from tactful.models.card import Card
 from tactful.policies.planner import Plan
 from tactful.policies.thanos import ThanosPlanner
+from tactful.policies.thanos.skills import SKILLS
 from tactful.prompts import Prompts
 from tactful.training.saved import write_card
 from tests.scripted import FULL, ScriptedModel, whole
+from tests.servers import Imitation
 from tests.thinkers import WHY, serve, talk, thinker
 
 TURNS = talk(length=3).turns
@@ -90,3 +92,17 @@ async def test_self_chat_in_the_chat_framework_keeps_the_private_brief_from_the_
     assert [turn.skill for turn in dialogue.turns[1::2]] == ["knowledge_sharing"] * 2
     plans = [whole(prompt) for prompt in model.prompts if "### Dialogue:" in whole(prompt)]
     assert plans and not any(dialogue.meta["brief"]["persona"] in text for text in plans)
+
+
+@pytest.mark.parametrize("kind", ["vllm", "llama", "ollama", "openai"])
+async def test_a_served_model_that_leaves_the_list_is_brought_back_to_it(kind):
+    def say(body):
+        return (
+            f"{WHY} [RESULT SKILL] Juggling"
+            if body["messages"][-1]["content"].endswith("Explanation:")
+            else None
+        )
+
+    with Imitation(kind, say=say) as server:
+        plan = await planned(await open_model(ModelSettings(name="tiny", base_url=server.url)), "chat")
+    assert plan.skill in SKILLS and plan.decisions[0].explanation == WHY
