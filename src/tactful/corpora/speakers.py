@@ -6,7 +6,22 @@ from collections.abc import Iterable
 from tactful.dialogue import Dialogue
 from tactful.errors import InputError
 
-_USUAL = ("supporter", "assistant", "bot", "system", "therapist", "counsellor", "explainer", "tutor", "agent")
+_USUAL = (
+    "supporter",
+    "assistant",
+    "bot",
+    "system",
+    "therapist",
+    "counsellor",
+    "counselor",
+    "listener",
+    "explainer",
+    "tutor",
+    "seller",
+    "persuader",
+    "fundraiser",
+    "agent",
+)
 
 
 def lead_speaker(dialogues: Iterable[Dialogue], given: str | None = None) -> str:

@@ -62,9 +62,9 @@ def named_groups(names: Sequence[str]) -> dict[str, ModuleType]:
 
 async def evaluate(study: Study, names: Sequence[str] = ()) -> Evaluation:
     """Run the groups in `names`, or with none those that suit the study."""
-    usual = {name: group for name, group in discover(GROUPS).items() if group.by_default(study)}
+    names = names or [name for name, group in discover(GROUPS).items() if group.by_default(study)]
     results = {}
-    for name, group in (named_groups(names) or usual).items():
+    for name, group in named_groups(names).items():
         title = (group.__doc__ or name).splitlines()[0].rstrip(".")
         results[name] = Findings(title, [corpus.name for corpus in study.corpora])
         await group.measure(study, results[name])

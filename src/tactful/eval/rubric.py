@@ -30,8 +30,12 @@ class Criterion(Section):
 class Rubric(Section):
     version: Literal[1] = 1
     subject: Literal["dialogue", "reply"] = "dialogue"
-    """With `reply`, only the responder's last turn of a dialogue is judged."""
+    """With `reply`, only a dialogue's last turn is judged, and its speaker is the responder."""
     criteria: dict[Annotated[str, Field(pattern=r"^[A-Za-z]\w*$")], Criterion] = Field(min_length=1)
+
+    def responder(self, dialogue: Dialogue, lead: str) -> str:
+        """The speaker who is judged. `lead` is the corpus's."""
+        return dialogue.turns[-1].speaker if self.subject == "reply" else lead
 
     @property
     def noun(self) -> str:

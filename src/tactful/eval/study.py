@@ -14,6 +14,7 @@ from tactful.corpora.speakers import lead_speaker
 from tactful.corpora.splits import topic_key
 from tactful.dialogue import Dialogue, Turn
 from tactful.errors import InputError
+from tactful.frameworks import built_in, load_framework
 from tactful.models import Model
 from tactful.models.embeddings import Embedder, Vectors, embedder
 from tactful.prompts import Prompts
@@ -84,13 +85,16 @@ class Study:
 
     @cached_property
     def skills(self) -> list[str]:
-        """Every skill label, grouped by strategy; those in none come last."""
+        """Every skill label: in the order of a built-in framework, or else grouped by strategy."""
         found: dict[str | None, dict[str, None]] = {}
         for turn in (turn for corpus in self.corpora for turn in corpus.turns):
             if turn.skill:
                 found.setdefault(turn.strategy, {})[turn.skill] = None
         loose = found.pop(None, {})
-        return list(dict.fromkeys(skill for group in [*found.values(), loose] for skill in group))
+        met = [skill for group in [*found.values(), loose] for skill in group]
+        name = self.corpora[0].dialogues[0].framework
+        listed = load_framework(name).skills if name and name in built_in() else {}
+        return list(dict.fromkeys([*(skill for skill in listed if skill in met), *met]))
 
     @cached_property
     def planned_skills(self) -> list[str]:
@@ -102,27 +106,32 @@ class Study:
         return [skill for skill in self.skills if skill in kept]
 
     def pairs(self) -> list[tuple[Dialogue, Dialogue]]:
-        """Up to `count` dialogues, each with one of the reference: on the same topic where there is one."""
+        """Up to `count` dialogues, each with one of the reference: by history, else by topic, else any."""
         if len(self.corpora) < 2:
             raise InputError("A pairwise comparison needs a second corpus. Give one with --against.")
         rng = random.Random(self.seed)
         ours, theirs = (rng.sample(each.dialogues, len(each.dialogues)) for each in self.corpora)
-        waiting: dict[str, list[Dialogue]] = {}
-        for dialogue in theirs:
-            waiting.setdefault(topic_key(dialogue), []).append(dialogue)
-        matched, alone = [], []
-        for dialogue in ours:
-            if dialogue.topic and (same := waiting.get(topic_key(dialogue))):
-                matched.append((dialogue, same.pop()))
-            else:
-                alone.append(dialogue)
-        taken = {other.id for _, other in matched}
-        return [*matched, *zip(alone, (each for each in theirs if each.id not in taken), strict=False)][
-            : self.count
-        ]
+        pairs = []
+        for likeness in (_history, lambda each: each.topic and topic_key(each), lambda each: "any"):
+            waiting: dict[object, list[Dialogue]] = {}
+            for dialogue in theirs:
+                waiting.setdefault(likeness(dialogue), []).append(dialogue)
+            alone = []
+            for dialogue in ours:
+                if (mark := likeness(dialogue)) and waiting.get(mark):
+                    pairs.append((dialogue, waiting[mark].pop()))
+                else:
+                    alone.append(dialogue)
+            ours, theirs = alone, [each for group in waiting.values() for each in group]
+            rng.shuffle(theirs)
+        return pairs[: self.count]
 
     async def model(self) -> Model:
         """The model in the `judge` role."""
         if self.open_model is None:
             raise InputError("This metric group needs a model. Give one with --model.")
         return await self.open_model()
+
+
+def _history(dialogue: Dialogue) -> object:
+    return tuple(turn.text for turn in dialogue.turns[:-1])

@@ -10,7 +10,8 @@ import numpy as np
 from tactful.dialogue import Dialogue
 from tactful.extras import needs
 
-_LETTERS = re.compile(r"[^\W\d_]{2,}")
+WORD = r"(?<![\w'’])[^\W\d_]{2,}(?![\w'’])"
+"""Letters alone. A contraction is left out whole, so that "don't" leaves no "don" behind."""
 
 
 def tfidf(corpora: Sequence[Sequence[Dialogue]]) -> list[Any]:
@@ -24,7 +25,7 @@ def tfidf(corpora: Sequence[Sequence[Dialogue]]) -> list[Any]:
     stem = cache(PorterStemmer().stem)
 
     def terms(dialogue: Dialogue) -> list[str]:
-        words = _LETTERS.findall(" ".join(turn.text for turn in dialogue.turns).lower())
+        words = re.findall(WORD, " ".join(turn.text for turn in dialogue.turns).lower())
         return [stem(word) for word in words if word not in ENGLISH_STOP_WORDS] or [""]
 
     rows = TfidfVectorizer(analyzer=terms).fit_transform([each for corpus in corpora for each in corpus])

@@ -41,7 +41,7 @@ def written(rows, separator=","):
         "\ufeffOur study, 2024\n\n" + written([*ROWS[:2], [""] * 4, *ROWS[2:]], "\t"),
         written([*ROWS[:4], ROWS[0], ROWS[4]]),
         "Conversation ID;Role;Utterance;Strategy\n1;Seeker;Bad day, again;\n;SUPPORTER ;Why?;Question\n"
-        ";Supporter;Rest;Providing Suggestions\n2;seeker;Hi\n",
+        ";Supporter:;Rest;Providing Suggestions\n2;seeker;Hi\n",
         "chat|turn|who|message|skill\n1|10|supporter|Rest|suggestion\n2|1|seeker|Hi|\n"
         "1|2|supporter|Why?|question\n1|1|seeker|Bad day, again|\n",
     ],

@@ -90,7 +90,7 @@ def _columns(source: Source) -> dict[str, str]:
     if "dialogue" not in columns and len(names) > len(columns):
         raise InputError(
             f"{source.path}: cannot tell which column names the dialogue (found {tables.listed(names)}). "
-            "Name it with --column dialogue=NAME."
+            "Name it with --column dialogue=NAME, or add a column headed 'dialogue'."
         )
     return columns
 
@@ -138,7 +138,7 @@ def _tidied(row: dict[str, str]) -> dict[str, Any]:
     if "skill" not in row or "strategy" not in row:
         strategy = strategy or STRATEGIES.get(skill or "")
     return {
-        "speaker": row["speaker"].strip().lower(),
+        "speaker": row["speaker"].strip().rstrip(".:").lower() or row["speaker"],
         "text": row["text"].strip(),
         "skill": skill,
         "strategy": strategy,

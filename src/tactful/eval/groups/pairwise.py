@@ -23,11 +23,11 @@ def by_default(study: Study) -> bool:
 async def measure(study: Study, findings: Findings) -> None:
     pairs, rubric = study.pairs(), load_rubric(study.rubric or "conversation")
     judge = PairwiseJudge(await study.model(), study.prompts, rubric)
-    responders = study.corpora[0].speaker, study.corpora[1].speaker
 
     async def compare(pair: tuple[Dialogue, Dialogue]) -> dict[str, Verdict | None]:
+        one, other = map(rubric.responder, pair, [corpus.speaker for corpus in study.corpora])
         return await judge.compare(
-            pair[0].turns, pair[1].turns, responders, seed=derive(study.seed, pair[0].id)
+            pair[0].turns, pair[1].turns, (one, other), seed=derive(study.seed, pair[0].id)
         )
 
     results = await judge_all(compare, pairs, study.concurrency)

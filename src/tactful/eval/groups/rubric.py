@@ -24,7 +24,8 @@ async def measure(study: Study, findings: Findings) -> None:
 
     async def rated(corpus: Corpus) -> list[dict[str, float | None]]:
         async def rate(dialogue: Dialogue) -> dict[str, float | None]:
-            return await judge.rate(dialogue.turns, corpus.speaker, seed=derive(study.seed, dialogue.id))
+            responder = rubric.responder(dialogue, corpus.speaker)
+            return await judge.rate(dialogue.turns, responder, seed=derive(study.seed, dialogue.id))
 
         return await judge_all(rate, corpus.sample(study.count, study.seed), study.concurrency)
 

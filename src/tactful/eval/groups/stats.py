@@ -16,6 +16,8 @@ from tactful.eval.study import Study
 from tactful.eval.tables import Table, shown
 
 ORDER = 10
+SPEAKERS = 6
+"""The most that get a row."""
 
 
 def _words(dialogue: Dialogue) -> int:
@@ -36,7 +38,10 @@ def by_default(study: Study) -> bool:
 async def measure(study: Study, findings: Findings) -> None:
     findings.add("dialogues", "Dialogues", [len(each.dialogues) for each in study.corpora], headline=True)
     findings.add("utterances", "Utterances", [len(each.turns) for each in study.corpora])
-    findings.keep("speakers", [Counter(turn.speaker for turn in each.turns) for each in study.corpora])
+    speakers = [Counter(turn.speaker for turn in each.turns) for each in study.corpora]
+    findings.keep("speakers", speakers)
+    for name, _ in sum(speakers, Counter()).most_common(SPEAKERS):
+        findings.add(None, f"  by {name}", [each.get(name) for each in speakers])
     for name, size in SIZES.items():
         samples = [[size(dialogue) for dialogue in corpus.dialogues] for corpus in study.corpora]
         means, spreads = [mean(each, seed=study.seed) for each in samples], [np.std(each) for each in samples]

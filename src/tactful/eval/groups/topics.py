@@ -14,7 +14,7 @@ from tactful.eval import charts
 from tactful.eval.findings import Chart, Findings
 from tactful.eval.study import Corpus, Study
 from tactful.eval.tables import Table
-from tactful.eval.tfidf import tfidf
+from tactful.eval.tfidf import WORD, tfidf
 from tactful.extras import needs
 
 ORDER = 45
@@ -82,7 +82,7 @@ def _topics(corpus: Corpus, seed: int) -> list[Topic]:
         from sklearn.decomposition import PCA
         from sklearn.feature_extraction.text import CountVectorizer
     sample = corpus.sample(CLUSTERED, seed)
-    counter = CountVectorizer(stop_words="english")
+    counter = CountVectorizer(stop_words="english", token_pattern=WORD)
     terms = counter.build_analyzer()
     texts = [turn.text for dialogue in sample for turn in dialogue.turns]
     kept = [at for at, text in enumerate(texts) if len(text.split()) >= MIN_WORDS and terms(text)]

@@ -54,7 +54,7 @@ def write_tasks(study: Study, kind: Kind, rubric: Rubric, out: Path) -> Key:
             f"{out / taken[0]} exists, and results cannot be read without it. Choose another --out."
         )
     rng = random.Random(study.seed)
-    tasks = list({"pairwise": _pairs, "likert": _singles, "skill": _cuts}[kind](study, rng))
+    tasks = list({"pairwise": _pairs, "likert": _singles, "skill": _cuts}[kind](study, rubric, rng))
     rng.shuffle(tasks)
     data, origins = [], {}
     for number, panels in enumerate(tasks):
@@ -85,25 +85,29 @@ def _fields(kind: Kind) -> list[str]:
     return ["left", "right"] if kind == "pairwise" else ["dialogue"]
 
 
-def _whole(study: Study, side: int, dialogue: Dialogue) -> _Panel:
+def _whole(study: Study, rubric: Rubric, side: int, dialogue: Dialogue) -> _Panel:
     corpus = study.corpora[side]
-    return _Panel(Shown(corpus=corpus.name, dialogue=dialogue.id), dialogue.turns, corpus.speaker)
+    return _Panel(
+        Shown(corpus=corpus.name, dialogue=dialogue.id),
+        dialogue.turns,
+        rubric.responder(dialogue, corpus.speaker),
+    )
 
 
-def _pairs(study: Study, rng: random.Random) -> Iterator[list[_Panel]]:
+def _pairs(study: Study, rubric: Rubric, rng: random.Random) -> Iterator[list[_Panel]]:
     """Each corpus is on the left in half of the pairs."""
     start = rng.randrange(2)
     for number, pair in enumerate(study.pairs(), start):
-        yield [_whole(study, side, pair[side]) for side in (number % 2, 1 - number % 2)]
+        yield [_whole(study, rubric, side, pair[side]) for side in (number % 2, 1 - number % 2)]
 
 
-def _singles(study: Study, rng: random.Random) -> Iterator[list[_Panel]]:
+def _singles(study: Study, rubric: Rubric, rng: random.Random) -> Iterator[list[_Panel]]:
     for side, corpus in enumerate(study.corpora):
         for dialogue in corpus.sample(study.count, study.seed):
-            yield [_whole(study, side, dialogue)]
+            yield [_whole(study, rubric, side, dialogue)]
 
 
-def _cuts(study: Study, rng: random.Random) -> Iterator[list[_Panel]]:
+def _cuts(study: Study, rubric: Rubric, rng: random.Random) -> Iterator[list[_Panel]]:
     """Dialogues cut before a labelled reply, with the skills as evenly spread as the corpus allows."""
     for corpus in study.corpora:
         places: dict[str | None, list[tuple[Dialogue, int]]] = {skill: [] for skill in study.planned_skills}
