@@ -67,6 +67,14 @@ async def test_a_score_leaves_out_the_context(server, connect):
     assert await model.score(BEGUN, [" so hard", "", "ly"]) == [[-2, -4], [], [-8]]
 
 
+@pytest.mark.parametrize(("kind", "outside"), [("vllm", [-5, -3]), ("llama", [None, None])])
+async def test_an_option_outside_the_top_tokens_is_scored_where_possible(kind, outside, connect):
+    with Imitation(kind) as server:
+        zebra, listed, yak = await (await connect(server)).weigh(BEGUN, [" zebra foal", " A", " yak"])
+    assert [zebra, yak] == outside
+    assert -3 < listed < -1
+
+
 async def test_a_missing_capability_is_an_error_not_a_guess(connect):
     with Imitation("bare") as server:
         model = await connect(server, name="tiny")

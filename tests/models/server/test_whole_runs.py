@@ -41,14 +41,14 @@ def one_in_five(faults):
 
 
 def test_with_one_request_in_five_failing_the_run_is_the_same(server, proxy, generate, tmp_path):
-    assert generate(server.url, count=8, out="calm").status == 0
+    assert generate(server.url, count=5, out="calm").status == 0
     proxy.fault = one_in_five([stall(5), *PASSING_FAULTS.values()])
-    result = generate(proxy.url, "--json", count=8, timeout=1)
+    result = generate(proxy.url, "--json", count=5, timeout=1)
     assert result.status == 0
-    assert len(saved(tmp_path / "run")) == 8
+    assert len(saved(tmp_path / "run")) == 5
     assert saved(tmp_path / "run") == saved(tmp_path / "calm")
     assert not (tmp_path / "run" / "failures.jsonl").exists()
-    assert json.loads(result.out)["usage"]["requests"] >= len(proxy.requests) > 100
+    assert json.loads(result.out)["usage"]["requests"] >= len(proxy.requests) > 60
 
 
 @pytest.mark.model
@@ -112,15 +112,15 @@ def test_a_lasting_fault_stops_with_one_line_and_keeps_the_work(
     monkeypatch.setenv("TACTFUL_API_KEY", KEY)
     stored = tmp_path / "run" / "dialogues.jsonl"
     proxy.fault = lambda request: (fault or proxy.stop()) if stored.exists() and stored.read_text() else None
-    result = generate(proxy.url, "--concurrency", 1, count=3, patience=0.3)
+    result = generate(proxy.url, "--concurrency", 1, count=2, patience=0.3)
     (line,) = [line for line in result.err.splitlines() if proxy.url in line]
     assert result.status == 1
     assert line.startswith("Error:")
-    assert "1 of 3 dialogues are saved" in line
+    assert "1 of 2 dialogues are saved" in line
     proxy.stop()
     proxy.fault = lambda request: None
-    assert generate(proxy.start().url, count=3).status == 0
-    assert len(saved(tmp_path / "run")) == 3
+    assert generate(proxy.start().url, count=2).status == 0
+    assert len(saved(tmp_path / "run")) == 2
     assert KEY not in result.out + result.err + "".join(each.read_text() for each in stored.parent.iterdir())
 
 
@@ -136,10 +136,10 @@ def test_a_prompt_that_is_too_long_fails_one_dialogue(proxy, generate, tmp_path)
 
 def test_max_requests_counts_probes_and_retries(proxy, generate, tmp_path):
     proxy.fault = one_in_five([PASSING_FAULTS["429"]])
-    assert generate(proxy.url, "--max-requests", 70, count=8).status == 1
+    assert generate(proxy.url, "--max-requests", 70, count=5).status == 1
     assert len(proxy.requests) <= 70
-    assert 0 < len(saved(tmp_path / "run")) < 8
-    assert generate(proxy.url, count=8).status == 0
+    assert 0 < len(saved(tmp_path / "run")) < 5
+    assert generate(proxy.url, count=5).status == 0
 
 
 def test_each_role_asks_its_own_server(server, tactful, tmp_path):

@@ -8,16 +8,16 @@ from contextlib import asynccontextmanager, suppress
 from email.utils import parsedate_to_datetime
 from time import monotonic, time
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
+import aiohttp
 import httpx2
 import openai
-from langchain_openai import ChatOpenAI
-from pydantic import SecretStr, ValidationError
+from pydantic import ValidationError
 
 from tactful.models import address, budget
 from tactful.models.base import Usage
 from tactful.models.faults import Cause, Refusal, cause_of, quotable
+from tactful.models.server.client import CONNECT_SECONDS, client_for
 from tactful.models.server.retry import Fault, Retrier
 from tactful.models.server.wire import Choice, Reply, Said
 from tactful.models.settings import ModelSettings
@@ -25,8 +25,6 @@ from tactful.sync import background_loop
 
 T = TypeVar("T")
 CHAT = "/chat/completions"
-_GLANCE_SECONDS = 5.0
-_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
 
 
 class Connection:
@@ -39,39 +37,17 @@ class Connection:
         self._timeout, self._patience = settings.timeout, settings.patience
         self._retrier = Retrier(self.url)
         self._known_good: dict[str, Any] | None = None
-        http = httpx2.AsyncClient(
-            # Servers close idle connections after 5 s, which would race with a request sent at that moment.
-            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None, keepalive_expiry=4),
-            trust_env=urlsplit(self.url).hostname not in ("localhost", "127.0.0.1", "::1"),
-            event_hooks={
-                "request": [] if address.provider(self.url) == address.OPENAI else [self._own_headers]
-            },
-        )
-        # ChatOpenAI's `invoke` renames the token cap, keeps one of `n` choices and drops `prompt_logprobs`.
-        self._client: openai.AsyncOpenAI = ChatOpenAI(
-            model=settings.name,
-            base_url=self.url,
-            api_key=SecretStr(self._key or "none"),
-            timeout=httpx2.Timeout(None, connect=_GLANCE_SECONDS),
-            max_retries=0,
-            openai_proxy=None,
-            http_async_client=http,
-        ).root_async_client
+        self._client = client_for(self.url, self._key)
 
     @property
     def has_key(self) -> bool:
         return bool(self._key)
 
-    async def _own_headers(self, request: httpx2.Request) -> None:
-        """The client adds OpenAI's organisation, project and custom headers from the environment."""
-        kept = [(name, value) for name, value in request.headers.items() if name in _HEADERS]
-        request.headers = httpx2.Headers(kept + [("authorization", f"Bearer {self._key}")] * self.has_key)
-
     async def listing(self, path: str, key: str) -> list[dict[str, Any]]:
         """The list under `key` at `path`; empty where the server has none. Fails soon if nothing listens."""
 
         async def attempt() -> list[dict[str, Any]]:
-            async with self._attempt(min(_GLANCE_SECONDS, self._timeout)):
+            async with self._attempt(min(CONNECT_SECONDS, self._timeout)):
                 data = self._json(await self._client.get(path, cast_to=httpx2.Response))
             if not (isinstance(data, dict) and isinstance(data.get(key), list)):
                 raise Fault(Cause.BROKEN, "answered with no list")
@@ -95,19 +71,20 @@ class Connection:
 
     async def _retried(self, attempt: Callable[[], Awaitable[Reply]]) -> Reply:
         async def retried() -> Reply:
+            began = monotonic()
             try:
                 return await self._retrier.run(attempt, self._patience)
             except Fault as fault:
-                fatal = fault.cause.fatal or (fault.cause.passing and await self._down(fault))
+                fatal = fault.cause.fatal or (fault.cause.passing and await self._down(fault, began))
                 raise self._refusal(fault, fatal) from None
 
         return await _in_background(retried())
 
-    async def _down(self, fault: Fault) -> bool:
+    async def _down(self, fault: Fault, began: float) -> bool:
         """Whether the server fails every request, or only this one."""
         if fault.cause is not Cause.BROKEN or not self._known_good:
             return True
-        if monotonic() - self._retrier.succeeded_at < self._patience / 2:
+        if self._retrier.succeeded_at > (began + monotonic()) / 2:  # others got through meanwhile
             return False
         try:
             await self._post(self._known_good, CHAT)
@@ -162,12 +139,8 @@ class Connection:
             raise self._fault(error.status_code, error.body, error.response.headers) from None
         except TimeoutError:
             raise Fault(Cause.BROKEN, f"did not answer within {seconds:g} s") from None
-        except (openai.APIConnectionError, httpx2.RequestError) as error:
-            cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
-            if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
-                why = quotable(str(cause), [self._key]) or "timed out"
-                raise Fault(Cause.UNREACHABLE, f"cannot be reached ({why})") from None
-            raise Fault(Cause.BROKEN, "dropped the connection") from None
+        except (openai.APIConnectionError, httpx2.RequestError, aiohttp.ClientError) as error:
+            raise _broken_off(error) from None
 
     def _json(self, response: httpx2.Response) -> Any:
         try:
@@ -209,6 +182,18 @@ class Connection:
             variable = self.key_variable
             advice = f"It refuses the key in {variable}." if self._key else f"Put its key in {variable}."
         return Refusal(f"{self.url} {fault}. {advice}".strip(), fatal, fault.cause, f"{fault.param} {fault}")
+
+
+def _broken_off(error: BaseException) -> Fault:
+    """The layers above aiohttp give one class to a refused and a dropped connection."""
+    match error:
+        case aiohttp.ClientConnectorError():
+            return Fault(Cause.UNREACHABLE, f"cannot be reached ({quotable(str(error.os_error), [])})")
+        case aiohttp.ConnectionTimeoutError():
+            return Fault(Cause.UNREACHABLE, "cannot be reached (timed out)")
+        case aiohttp.ClientHttpProxyError():
+            return Fault(Cause.UNREACHABLE, f"cannot be reached (the proxy answered {error.status})")
+    return _broken_off(error.__cause__) if error.__cause__ else Fault(Cause.BROKEN, "dropped the connection")
 
 
 def _retry_after(headers: httpx2.Headers) -> float | None:

@@ -81,7 +81,12 @@ class ServerModel:
             raise InputError(f"{self.name} at {self.connection.url} shows no token probabilities.")
         # Some servers show probabilities after the temperature is applied, and 1 leaves them as they are.
         body = self.dialect.request(prompt, Sampling(1, temperature=1), logprobs=True, top_logprobs=count)
-        return weights((await self._ask(body)).first.top_tokens, options)
+        found = weights((await self._ask(body)).first.top_tokens, options)
+        unknown = [option for option, weight in zip(options, found, strict=True) if weight is None]
+        if unknown and self.capabilities.scoring:
+            firsts = (next(iter(scores), None) for scores in await self.score(prompt, unknown))
+            return [next(firsts) if weight is None else weight for weight in found]
+        return found
 
     async def score(self, prompt: Prompt | str, continuations: Sequence[str]) -> list[list[float]]:
         if not self.capabilities.scoring:
