@@ -61,6 +61,9 @@ def export(
     folder = out.is_dir() or not out.suffix
     names = ("train", "test") if len(sizes) == 2 else SPLITS
     _check_out(out, folder, exporter, sources, len(sizes) > 1)
+    silent = sum(all(turn.speaker != style.assistant for turn in each.turns) for each in dialogues)
+    if silent and getattr(exporter, "STYLED", False):
+        log.warning("'%s' never speaks in %d dialogues. --assistant names another.", style.assistant, silent)
     kept = deduplicate(dialogues) if dedupe else list(dialogues)
     parts = split(kept, dict(zip(names, sizes, strict=False)), seed) if len(sizes) > 1 else {"train": kept}
 

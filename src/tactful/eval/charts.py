@@ -49,7 +49,7 @@ def trends(figure: Any, labels: Sequence[str], series: Mapping[str, Sequence[Sha
 
 def histograms(figure: Any, series: Mapping[str, Floats], label: str) -> None:
     axes = figure.subplots()
-    edges = np.linspace(0, max(0.1, *(np.percentile(values, 99.9) for values in series.values())), 60)
+    edges = np.linspace(0, max(0.1, *(values.max() for values in series.values())), 60)
     for name, values in series.items():
         axes.hist(values, edges, weights=np.full(len(values), 1 / len(values)), alpha=0.6, label=name)
     axes.set(xlabel=label, ylabel="Share of pairs")

@@ -33,7 +33,8 @@ def shown(cell: Cell, spec: str | None = None) -> str:
     if not isinstance(cell, Estimate):
         return format(cell, spec or ("," if isinstance(cell, int) else _digits(cell)))
     spec = spec or _digits(cell.value)
-    interval = "" if cell.low is None else f" [{cell.low:{spec}}, {cell.high:{spec}}]"
+    # When every dialogue gives the same value, resampling says nothing about the uncertainty.
+    interval = "" if cell.low == cell.high else f" [{cell.low:{spec}}, {cell.high:{spec}}]"
     return f"{cell.value:{spec}}{interval}"
 
 

@@ -73,5 +73,6 @@ def _turn(turn: dict[str, Any]) -> Turn:
         text=turn["content" if "content" in turn else "text"].strip(),
         skill=skill,
         strategy=STRATEGIES.get(skill or ""),
+        decisions=[],  # copying the default would take a third of the time
         meta={name: note for name, note in notes.items() if note is not None},
     )

@@ -4,6 +4,7 @@ How alike utterances and dialogues are: sections 5.2.1 and 5.2.2 of the thesis. 
 exact, and comes from the sum of the vectors, so its cost is linear.
 """
 
+import logging
 from collections.abc import Sequence
 from functools import partial
 from importlib.util import find_spec
@@ -29,6 +30,8 @@ PAIRED = 500
 """The dialogues whose pairs make the histogram."""
 EXAMPLES = 5
 
+log = logging.getLogger(__name__)
+
 
 class Repeat(Record):
     dialogue: str
@@ -38,7 +41,9 @@ class Repeat(Record):
 
 
 def by_default(study: Study) -> bool:
-    return all(map(find_spec, ["sentence_transformers", "nltk"]))
+    if not (installed := all(map(find_spec, ["sentence_transformers", "nltk"]))):
+        log.info("Similarity and topics are left out, since they need the 'eval' extra.")
+    return installed
 
 
 async def measure(study: Study, findings: Findings) -> None:
