@@ -2,19 +2,21 @@
 
 from typing import Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from tactful.documents import Section
 from tactful.models import address
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+ONLY_MODEL = "auto"
+"""Stands for the one model that a server lists."""
 
 
 class ModelSettings(Section):
     """One model: embedded, or on a server when `base_url` is given."""
 
     name: str = Field(DEFAULT_MODEL, min_length=1)
-    """A Hub id or a folder; with `base_url`, the name under which it is served."""
+    """A Hub id or a folder; with `base_url`, the name under which it is served, or `auto`."""
     base_url: str | None = None
     """An OpenAI-compatible server."""
     api_key_env: str | None = Field(None, pattern=r"^[A-Z_][A-Z0-9_]*$")
@@ -33,6 +35,11 @@ class ModelSettings(Section):
     """Embedded only: how the weights are held."""
     cache_mb: int = Field(3000, ge=1)
     """Embedded only: the bound on the key-value cache."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _servers_default(cls, data: Any) -> Any:
+        return {"name": ONLY_MODEL} | data if isinstance(data, dict) and data.get("base_url") else data
 
     @field_validator("base_url")
     @classmethod

@@ -48,6 +48,7 @@ def test_with_one_request_in_five_failing_the_run_is_the_same(server, proxy, gen
     assert len(saved(tmp_path / "run")) == 5
     assert saved(tmp_path / "run") == saved(tmp_path / "calm")
     assert not (tmp_path / "run" / "failures.jsonl").exists()
+    assert "SmolLM2" not in (tmp_path / "run" / "manifest.json").read_text()
     assert json.loads(result.out)["usage"]["requests"] >= len(proxy.requests) > 60
 
 

@@ -187,6 +187,8 @@ class Connection:
 def _broken_off(error: BaseException) -> Fault:
     """The layers above aiohttp give one class to a refused and a dropped connection."""
     match error:
+        case aiohttp.ClientConnectorError(os_error=ConnectionRefusedError()):
+            return Fault(Cause.UNREACHABLE, "cannot be reached (connection refused)")
         case aiohttp.ClientConnectorError():
             return Fault(Cause.UNREACHABLE, f"cannot be reached ({quotable(str(error.os_error), [])})")
         case aiohttp.ConnectionTimeoutError():

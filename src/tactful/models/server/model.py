@@ -4,7 +4,6 @@ import asyncio
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import takewhile
 from typing import Any, Self
 
@@ -63,8 +62,8 @@ class ServerModel:
     async def _streamed(
         self, prompt: Prompt, sampling: Sampling, on_text: Callable[[str], None]
     ) -> Completion:
-        report = partial(asyncio.get_running_loop().call_soon_threadsafe, on_text)
-        growing = replies.Growing(report, sendable(prompt.prefill), sampling.stop)
+        soon = asyncio.get_running_loop().call_soon_threadsafe
+        growing = replies.Growing(lambda text: soon(on_text, text), sendable(prompt.prefill), sampling.stop)
         body = self.dialect.request(prompt, sampling, stream=True, stream_options={"include_usage": True})
         reply = await self._ask(body, growing.show)
         await asyncio.sleep(0)  # so that no report comes after the result

@@ -15,7 +15,7 @@ from tactful.models.faults import Cause, Refusal, quotable
 from tactful.models.server.connection import Connection
 from tactful.models.server.dialect import Constraint, Dialect, Prefill
 from tactful.models.server.wire import Reply
-from tactful.models.settings import ModelSettings
+from tactful.models.settings import ONLY_MODEL, ModelSettings
 from tactful.models.together import together
 
 log = logging.getLogger(__name__)
@@ -58,7 +58,7 @@ async def probe(connection: Connection, settings: ModelSettings) -> Dialect:
 def _from_listing(listed: list[dict[str, Any]], url: str, settings: ModelSettings) -> Dialect:
     name = settings.name
     entry = next((each for each in listed if name in [each.get("id"), *(each.get("aliases") or ())]), {})
-    if not entry and listed and "name" not in settings.model_fields_set:
+    if not entry and listed and name == ONLY_MODEL:
         if len(listed) > 1:
             names = quotable(", ".join(str(each.get("id")) for each in listed), [])
             raise InputError(f"{url} serves several models. Choose one with --model: {names}")
