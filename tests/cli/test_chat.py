@@ -29,6 +29,10 @@ def test_each_line_gets_a_reply_and_nothing_is_saved(chat, tmp_path):
     assert "not a person" in err and not list(tmp_path.iterdir())
 
 
+def test_the_framework_names_the_speaker(chat):
+    assert chat("Why is ice slippery?\n", "--framework", "tutoring").out.startswith("tutor> ")
+
+
 def test_the_plan_can_be_shown(chat):
     assert "skill = " in chat("I lost my job\n", "--show-plan").out
 

@@ -26,7 +26,7 @@ def test_it_is_a_subgraph_of_a_blocking_app_with_its_own_memory():
     assert [each.type for each in state["messages"]] == ["human", "ai", "human", "human", "ai"]
     first, last = (state["messages"][at].response_metadata["tactful"] for at in (1, -1))
     assert first["crisis"] and not last["crisis"] and last["decisions"][-1]["choice"] == last["skill"]
-    assert supporter._assembly.framework.crisis.careful in whole(model.prompts[-1])
+    assert supporter.framework.crisis.careful in whole(model.prompts[-1])
     assert alerts == ["alice"] and supporter.history("alice") == []
 
 

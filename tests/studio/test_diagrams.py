@@ -10,7 +10,10 @@ PAGE = Path(__file__).parents[2] / "docs" / "studio.md"
 
 def redrawn(page):
     def draw(block):
-        diagram = getattr(graphs, block[2]).get_graph(xray=True).draw_mermaid(with_styles=False)
+        diagram = getattr(graphs, block[2]).get_graph(xray=True).draw_mermaid()
+        diagram = re.sub(
+            r"(?s:\A---.*?---)|\tclassDef .*|:::\w+|</?p>", "", diagram
+        )  # colours for light pages only
         return f"{block[1]}{diagram.expandtabs(2).strip()}\n```"
 
     page, count = re.subn(r"(<!-- graph: (\w+) -->\n```mermaid\n).*?```", draw, page, flags=re.S)

@@ -154,7 +154,7 @@ def test_a_crisis_gets_the_hand_off_and_then_careful_replies():
     assert "Call {our} line on 555 0100." in reply.text and reply.crisis.startswith("suicide")
     assert alerts == [("alice", reply, 2)] and not model.prompts
     assert supporter.reply("Thanks, my sister is here now.", "alice").crisis is None
-    assert supporter._assembly.framework.crisis.careful in whole(model.prompts[-1])
+    assert supporter.framework.crisis.careful in whole(model.prompts[-1])
     assert next(supporter.stream(HINT, "bob")) == reply.text
     until(lambda: len(alerts) == 2)
     assert (

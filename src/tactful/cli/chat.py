@@ -62,7 +62,7 @@ def command(
     if history:
         _say(f"Resuming {thread!r} after {len(history)} turns.")
         for at, turn in enumerate(history[-RECAP_TURNS:]):
-            _say(f"{'supporter' if at % 2 else 'you'}> {turn.text}")
+            _say(f"{turn.speaker if at % 2 else 'you'}> {turn.text}")
     if not _converse(supporter, thread, show_plan):
         raise Exit(1)
 
@@ -109,7 +109,7 @@ def _converse(supporter: "Supporter", thread: str, show_plan: bool) -> bool:
 
 
 def _answer(supporter: "Supporter", text: str, thread: str, show_plan: bool) -> None:
-    stream, label = supporter.stream(text, thread), "supporter> "
+    stream, label = supporter.stream(text, thread), f"{supporter.framework.agent.id}> "
     try:
         for piece in stream:
             print(label + inert(piece), end="", flush=True)

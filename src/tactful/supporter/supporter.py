@@ -77,6 +77,7 @@ class Supporter:
             **({} if resources is None else {"crisis_resources": resources}) | settings,
         )
         self._assembly = Assembly(self.settings, given)
+        self.framework = self._assembly.framework
         self._turn_graph = self._assembly.supporter_graph(stream=True)
         self._memory, self._on_crisis = Memory(memory), on_crisis
         self._lines: WeakValueDictionary[str, Line] = WeakValueDictionary()
@@ -127,7 +128,7 @@ class Supporter:
             thread = get_config().get("configurable", {}).get("thread_id", DEFAULT_THREAD)
             await self._alert(str(thread), Reply(**dict(reply)), None)
 
-        return build_chat(self._assembly.framework, self._turn_graph, self.settings.seed, on_reply)
+        return build_chat(self.framework, self._turn_graph, self.settings.seed, on_reply)
 
     async def _turn(
         self,
@@ -137,7 +138,7 @@ class Supporter:
         emit: Callable[[str | None], None] = lambda piece: None,
         read: asyncio.Event | None = None,
     ) -> Reply:
-        asked = Turn(speaker=self._assembly.framework.user.id, text=text)
+        asked = Turn(speaker=self.framework.user.id, text=text)
         line = self._lines.setdefault(thread, Line())
         async with line.place():
             turns = await self._recall(thread, asked)
@@ -172,7 +173,7 @@ class Supporter:
     async def _answer(self, turns: list[Turn], emit: Callable[[str], None]) -> Reply:
         def on_text(piece: str) -> None:
             # A hand-off goes out once it is saved, so that leaving the stream cannot cancel the callback.
-            if piece != self._assembly.framework.crisis.text:
+            if piece != self.framework.crisis.text:
                 emit(piece)
 
         return Reply(**dict(await run_turn(self._turn_graph, turns, self.settings.seed, on_text)))
