@@ -166,3 +166,9 @@ def test_a_refusal_changes_nothing(tactful, run, tmp_path, monkeypatch, options,
     result = tactful("export", "exam", *options.split())
     assert (result.status, everything()) == (2, before)
     assert message in result.err
+
+
+def test_a_file_of_a_source_folder_is_not_overwritten(tactful, tmp_path):
+    path = saved(tmp_path / "a.jsonl", made_up(2))
+    assert tactful("export", tmp_path, "--to", "messages", "--out", path).status == 2
+    assert load(path) == made_up(2)

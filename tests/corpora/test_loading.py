@@ -19,9 +19,10 @@ def test_a_folder_is_joined_and_what_is_skipped_is_named(tmp_path, caplog):
     saved(tmp_path / "more/b.jsonl", [CHAT])
     (tmp_path / "more/loop").symlink_to(tmp_path)
     (tmp_path / "README.md").write_text("About")
+    (tmp_path / "plot.png").write_bytes(b"\x89PNG\0")
     (tmp_path / "notes.txt").write_text("Remember the milk")
     assert [each.id for each in load(tmp_path)] == ["s0-0000", "s0-0001", "b-0001"]
-    assert "notes.txt" in caplog.text
+    assert "Skipped 2 in no known format" in caplog.text and "notes.txt" in caplog.text
     assert "README" not in caplog.text
 
 
@@ -79,6 +80,8 @@ def test_a_mistyped_path_is_not_taken_for_a_hub_id(tmp_path, monkeypatch):
     for name in ("runs/exma", "data/train.jsonl", "missing", "./a/b"):
         with pytest.raises(InputError, match="no such file"):
             load(name)
+    with pytest.raises(InputError, match="is empty"):
+        load("")
 
 
 def test_a_hub_dataset_is_read_by_split(tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from tactful.corpora.card import CARD, card, is_ours
 from tactful.corpora.discovery import choose
 from tactful.corpora.exporters import Style
 from tactful.corpora.files import JSON_SUFFIXES, replacing
-from tactful.corpora.runs import is_run
+from tactful.corpora.runs import DIALOGUES, FAILURES, MANIFEST, is_run
 from tactful.corpora.source import note_skipped
 from tactful.corpora.splits import deduplicate, split
 from tactful.corpora.tables import guard
@@ -92,10 +92,15 @@ def _check_out(
 ) -> None:
     target = out.resolve()
     for source in (Path(each).resolve() for each in sources):
-        if source == target or (folder and source.parent == target):
+        inside = source in target.parents and target.exists() and not is_run(source)
+        if source == target or inside or (folder and source.parent == target):
             raise InputError(f"--out {out} would overwrite the corpus. Choose another.")
-    if is_run(target.parent) and target.is_file():
-        raise InputError(f"--out {out} would overwrite a file of a run. Choose another.")
+    # A run with no dialogues.jsonl is read from every other .jsonl file in it.
+    own = target.name in (MANIFEST, DIALOGUES, FAILURES) or (
+        target.suffix == ".jsonl" and not target.with_name(DIALOGUES).exists()
+    )
+    if own and is_run(target.parent):
+        raise InputError(f"--out {out} would overwrite a run's file, or pass for one. Choose another.")
     if folder:
         if out.is_file() or (out.is_dir() and any(out.iterdir()) and not is_ours(out)):
             raise InputError(f"--out {out} is neither an empty folder nor an earlier export. Choose another.")

@@ -14,6 +14,8 @@ from tactful.errors import InputError
 MAX_BYTES = 2_000_000_000
 MAX_DEPTH = 50
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+SUFFIXES = {*JSON_SUFFIXES, ".txt", ".csv", ".tsv", ".xlsx", ".parquet", ".zip"}
+"""Of the files that a folder's corpus is read from."""
 
 _SPACE = re.compile(r"\s*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")

@@ -5,18 +5,17 @@ from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
-from tactful.corpora.files import Located
+from tactful.corpora.files import SUFFIXES, Located
 from tactful.errors import InputError, ServiceError
 from tactful.extras import needs
 
 _ID = re.compile(r"(?P<owner>\w[\w.-]*)/\w[\w.-]*(:\w+)?")
-_FILE = re.compile(r"\.(jsonl?|ndjson|txt|[ct]sv|xlsx|parquet|zip)$", re.IGNORECASE)
 
 
 def is_id(name: str) -> bool:
     """A mistyped path, such as `runs/exma`, is not sent to the Hub."""
     match = _ID.fullmatch(name)
-    return bool(match and not Path(match["owner"]).exists() and not _FILE.search(name))
+    return bool(match and not Path(match["owner"]).exists() and Path(name).suffix.lower() not in SUFFIXES)
 
 
 def splits(name: str) -> dict[str, list[Located]]:

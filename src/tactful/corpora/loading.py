@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tactful.corpora import hub, runs, tables
 from tactful.corpora.discovery import choose, discover
-from tactful.corpora.files import key
+from tactful.corpora.files import SUFFIXES, key
 from tactful.corpora.source import Source, note_skipped, reading
 from tactful.dialogue import Dialogue
 from tactful.errors import InputError
@@ -60,6 +60,8 @@ class _Reader:
 
     def read(self, name: str | Path) -> Iterator[Dialogue]:
         path = Path(name).expanduser()
+        if not name:
+            raise InputError("The corpus's name is empty. Give a run folder, file, folder or Hub id.")
         if runs.is_run(path):
             yield from self._run(path)
         elif path.is_dir():
@@ -89,7 +91,8 @@ class _Reader:
             if _NOT_DATA.match(path.name):
                 continue
             try:
-                if path.is_dir() and path.is_symlink():  # it could lead back here
+                # A link to a folder could lead back here.
+                if path.is_symlink() if path.is_dir() else path.suffix.lower() not in SUFFIXES:
                     raise _Unrecognised
                 yield from self.read(path)
             except _Unrecognised:

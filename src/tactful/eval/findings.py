@@ -72,7 +72,8 @@ class Findings:
         scored = []
         for corpus in study.corpora:
             dialogues, tick = corpus.sample(count, study.seed), Ticker(f"Scoring {corpus.name}")
-            values, owners = [], []
+            values = []
+            owners: list[int] = []
             for at, dialogue in enumerate(dialogues):
                 values += await score(metrics, utterances(dialogue, corpus.speaker))
                 owners += [at] * (len(values) - len(owners))

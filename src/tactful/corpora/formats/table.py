@@ -110,7 +110,8 @@ def _in_order(rows: list[Located]) -> list[Located]:
 
 
 def _dialogue(id: str, rows: list[Located]) -> Dialogue:
-    turns, meta = [], {}
+    turns = []
+    meta: dict[str, Any] = {}
     for where, (row, rest) in rows:
         with reading(where):
             exact = rest.keys() >= set(JSON_COLUMNS)

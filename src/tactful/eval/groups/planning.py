@@ -67,7 +67,7 @@ def _mix(study: Study, findings: Findings, skills: list[str]) -> None:
     findings.charts.append(Chart("Skill mix, with 95% intervals.", draw))
     if len(labels) == 2:
         counts = [[[each.count(skill) for skill in skills] for each in corpus if each] for corpus in labels]
-        distance = _distance(*counts, study.seed) if all(counts) else None
+        distance = _distance(counts[0], counts[1], study.seed) if all(counts) else None
         findings.add("skill_distance", "Skill mix: total variation", [distance], "lower", headline=True)
     if left_out := [skill for skill in study.skills if skill not in skills]:
         findings.notes.append(f"Mix, sequences and trends leave out {', '.join(left_out)} (in no strategy).")

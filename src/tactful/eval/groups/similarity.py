@@ -112,7 +112,7 @@ def _near_duplicates(
         f"Near-duplicates are a share of the turns of {MIN_CHARACTERS} characters or more: those with a "
         f"cosine of {NEAR} or more to the same speaker's earlier turn."
     )
-    if cells := [[each.dialogue, each.earlier, each.later, each.cosine] for each in examples[0]]:
+    if cells := [(each.dialogue, each.earlier, each.later, each.cosine) for each in examples[0]]:
         columns = ["Dialogue", "Earlier", "Later", "Cosine"]
         findings.tables.append(Table(f"Near-duplicates in {findings.names[0]}", columns, cells))
 
