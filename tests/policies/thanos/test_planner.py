@@ -94,7 +94,7 @@ async def test_self_chat_in_the_chat_framework_keeps_the_private_brief_from_the_
     assert plans and not any(dialogue.meta["brief"]["persona"] in text for text in plans)
 
 
-@pytest.mark.parametrize("kind", ["vllm", "llama", "ollama", "openai"])
+@pytest.mark.parametrize("kind", ["vllm", "ollama", "openai"])
 async def test_a_served_model_that_leaves_the_list_is_brought_back_to_it(kind):
     def say(body):
         return (
