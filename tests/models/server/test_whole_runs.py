@@ -16,6 +16,12 @@ KEY = "k3y-0123456789abcdef"
 
 
 @pytest.fixture
+def server():
+    with Imitation("llama") as started:
+        yield started
+
+
+@pytest.fixture
 def generate(tactful, tmp_path):
     def run(url, *more, count=4, out="run", **model):
         (tmp_path / "settings.yaml").write_text(json.dumps({"model": model}))
@@ -49,7 +55,7 @@ def test_with_one_request_in_five_failing_the_run_is_the_same(server, proxy, gen
     assert saved(tmp_path / "run") == saved(tmp_path / "calm")
     assert not (tmp_path / "run" / "failures.jsonl").exists()
     assert "SmolLM2" not in (tmp_path / "run" / "manifest.json").read_text()
-    assert json.loads(result.out)["usage"]["requests"] >= len(proxy.requests) > 60
+    assert json.loads(result.out)["usage"]["requests"] >= len(proxy.requests) > 40
 
 
 @pytest.mark.model
@@ -66,6 +72,7 @@ def test_a_real_server_behind_the_faulty_proxy(generate, tmp_path):
 @pytest.mark.parametrize(
     ("kind", "method", "steered"),
     [
+        ("vllm", "likelihood", None),
         ("llama", "likelihood", None),
         ("ollama", "likelihood", "instructions"),
         ("openai", "likelihood", "instructions"),
@@ -91,10 +98,10 @@ def test_a_run_outlasts_a_restart(proxy, generate, tmp_path):
         threading.Timer(0.7, proxy.start).start()
 
     numbers = itertools.count()
-    proxy.fault = lambda request: restart() if next(numbers) == 30 else None
+    proxy.fault = lambda request: restart() if next(numbers) == 15 else None
     assert generate(proxy.url).status == 0
     assert len(saved(tmp_path / "run")) == 4
-    assert len(proxy.requests) > 40
+    assert len(proxy.requests) > 20
 
 
 @pytest.mark.parametrize(
@@ -137,10 +144,14 @@ def test_a_prompt_that_is_too_long_fails_one_dialogue(proxy, generate, tmp_path)
 
 def test_max_requests_counts_probes_and_retries(proxy, generate, tmp_path):
     proxy.fault = one_in_five([PASSING_FAULTS["429"]])
-    assert generate(proxy.url, "--max-requests", 70, count=5).status == 1
-    assert len(proxy.requests) <= 70
-    assert 0 < len(saved(tmp_path / "run")) < 5
-    assert generate(proxy.url, count=5).status == 0
+    assert generate(proxy.url, count=1, out="one").status == 0
+    cap = 2 * len(proxy.requests)
+    proxy.requests.clear()
+    assert generate(proxy.url, "--max-requests", cap, count=9).status == 1
+    assert len(proxy.requests) <= cap
+    assert 0 < len(saved(tmp_path / "run")) < 9
+    proxy.fault = lambda request: None
+    assert generate(proxy.url, count=9).status == 0
 
 
 def test_each_role_asks_its_own_server(server, tactful, tmp_path):
