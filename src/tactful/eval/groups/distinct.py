@@ -48,6 +48,7 @@ async def measure(study: Study, findings: Findings) -> None:
                 f"{name}.relative", "  relative to the reference", quotient, "higher", ".2f", headline
             )
     findings.notes.append(f"Corpus values are at {words:,} words{' each' * (len(texts) > 1)}.")
+    findings.notes.append("Values per dialogue favour shorter dialogues.")
 
 
 def _word_ids(corpus: Corpus) -> list[Ids]:
@@ -84,9 +85,10 @@ def _at_size(grams: list[Ids], texts: list[Ids], words: int, seed: int) -> Estim
             draws.append((*_jackknife(drawn), len(drawn)))
     if not draws:
         return None
-    value, error, n = np.mean(draws, axis=0)
-    if np.isnan(error):
+    value, _, n = np.mean(draws, axis=0)
+    if not (errors := [error for _, error, size in draws if size > 1]):
         return Estimate(value=value, n=round(n))
+    error = np.mean(errors)
     return Estimate(value=value, low=max(value - Z * error, 0), high=min(value + Z * error, 1), n=round(n))
 
 
