@@ -66,7 +66,9 @@ async def ask(
             else:
                 follow_up = prompts.render("thanos/skill", skills=names).messages
                 question = Prompt((*prompt.messages, Message("assistant", explanation), *follow_up))
-            [drawn] = await model.complete(question, Sampling(32, heat, sampling.seed, choices=names))
+            # Sorted, so that a back end compiles one constraint however the list was shuffled.
+            choosing = Sampling(32, heat, sampling.seed, choices=tuple(sorted(names)))
+            [drawn] = await model.complete(question, choosing)
             skill = find_skill(drawn.text, skills)
         if skill:
             return Thought(explanation, skill)
