@@ -57,7 +57,8 @@ def dev_server(folder, *command, **variables):
 
 @pytest.mark.model
 def test_langgraph_dev_runs_every_graph_without_blocking(tmp_path, tiny_name):
-    (tmp_path / "tiny.yaml").write_text(f"model: {tiny_name}\nmax_turns: 2\nwriting: {{drafts: 12}}")
+    brief = {"writing": {"drafts": 12, "max_tokens": 32}, "refining": {"metrics": "ixquisite"}}
+    (tmp_path / "tiny.yaml").write_text(json.dumps({"model": tiny_name, "max_turns": 2, **brief}))
     command = ["langgraph_cli", "dev", "--no-reload", "--config", str(LANGGRAPH_JSON)]
     with dev_server(tmp_path, *command, TACTFUL_CONFIG="tiny.yaml") as url:
         client = get_sync_client(url=url, api_key=None)

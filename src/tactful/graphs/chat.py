@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing
 from contextvars import Context, copy_context
-from functools import partial
 from typing import Annotated, Any
 
 from langchain_core.messages import AIMessage, AnyMessage, BaseMessage, HumanMessage
@@ -105,8 +104,9 @@ def build_chat(
     """
 
     async def respond(state: Messages, graph: Graph) -> Update:
-        send = partial(copy_context().run, get_stream_writer())
-        work = run_turn(graph, as_turns(state.messages, framework), seed, lambda text: send({"text": text}))
+        here, send = copy_context(), get_stream_writer()
+        turns = as_turns(state.messages, framework)
+        work = run_turn(graph, turns, seed, lambda text: here.run(send, {"text": text}))
         reply = await asyncio.create_task(work, context=None if nested else Context())
         if on_reply:
             await on_reply(reply)

@@ -82,10 +82,10 @@ def create_app(
 
     async def parts(messages: list[BaseMessage]) -> AsyncGenerator[str | BaseMessage]:
         """The reply's text piece by piece, then the reply."""
-        run = supporter.graph.astream(
+        run: Any = supporter.graph.astream(
             {"messages": messages}, stream_mode=["custom", "values"], subgraphs=True
         )
-        async with slots.take(), aclosing(run):  # type: ignore[type-var]
+        async with slots.take(), aclosing(run):
             async for inside, mode, value in run:
                 if mode == "custom":
                     yield value["text"]

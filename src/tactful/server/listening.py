@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from contextlib import suppress
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -31,4 +32,5 @@ def listen(host: str, port: int, has_key: bool) -> socket.socket:
 def serve(app: ASGIApp, listener: socket.socket) -> None:
     """Answer until interrupted."""
     config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=10)
-    uvicorn.Server(config).run([listener])
+    with suppress(KeyboardInterrupt):  # the usual way to stop a server, not a failure
+        uvicorn.Server(config).run([listener])

@@ -11,6 +11,7 @@ import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver, empty_checkpoint
@@ -21,7 +22,7 @@ from tactful.dialogue import Turn
 from tactful.errors import InputError, ServiceError
 
 FORMAT = 1
-Checkpointer = BaseCheckpointSaver  # type: ignore[type-arg]
+Checkpointer = BaseCheckpointSaver[Any]
 
 
 class Memory:
