@@ -14,7 +14,7 @@ from tactful.corpora import load
 from tactful.errors import ServiceError
 from tactful.models import Capabilities, Completion
 from tactful.models.embeddings import DEFAULT_EMBEDDINGS
-from tactful.models.settings import DEFAULT_MODEL
+from tactful.models.settings import ONLY_MODEL
 from tactful.training.classifier import train_classifier
 from tests.scripted import FULL, ScriptedModel, babble, whole
 
@@ -94,7 +94,7 @@ def test_models_and_shots_are_compared(run):
 
 
 def test_a_servers_only_model_gives_its_row_its_name(run, models):
-    models[DEFAULT_MODEL] = models["good"]
+    models[ONLY_MODEL] = models["good"]
     found = figures(run("--base-url", "http://127.0.0.1:1", "--shots", "0", "--count", "1", "--json"))
     assert found["results"][0]["model"] == found["tasks"]["empathy"]["methods"]["emp"]["judge"] == "good"
 

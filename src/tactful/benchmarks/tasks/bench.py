@@ -23,6 +23,7 @@ from tactful.errors import InputError, ServiceError
 from tactful.eval.similarity import DEFAULT_ENCODER, Encoder
 from tactful.models import ModelSettings
 from tactful.models.classifier import Classifier
+from tactful.models.settings import ONLY_MODEL
 from tactful.runs import digest
 
 log = logging.getLogger(__name__)
@@ -63,7 +64,8 @@ class Benchmark:
     ) -> Results:
         trials = await asyncio.to_thread(self._trials, dialogues, examples)
         models = [await self._named(model) for model in self.models]
-        judge = self._assembly(models[0])
+        own_judge = self.settings.roles.get("judge")
+        judge = self._assembly(models[0], own_judge and await self._named(own_judge))
         for trial in trials if self.planner else ():
             Assembly(self._planned(judge.settings, trial.task))  # refuses a bad planner before any work
         encoder = await asyncio.to_thread(self._load_encoder)
@@ -108,7 +110,7 @@ class Benchmark:
 
     async def _named(self, model: ModelSettings) -> ModelSettings:
         """A server's only model needs no name to be reached, but its row needs the right one."""
-        if not model.base_url or "name" in model.model_fields_set:
+        if not model.base_url or model.name != ONLY_MODEL:
             return model
         return model.model_copy(update={"name": (await self._assembly(model).model("supporter")).name})
 
@@ -119,8 +121,9 @@ class Benchmark:
         log.info("Loading the encoder %s. A Hub model is downloaded on first use.", self.encoder)
         return Encoder(self.encoder)
 
-    def _assembly(self, model: ModelSettings) -> Assembly:
-        roles = {role: each for role, each in self.settings.roles.items() if role in ("planner", "judge")}
+    def _assembly(self, model: ModelSettings, judge: ModelSettings | None = None) -> Assembly:
+        given = {"planner": self.settings.roles.get("planner"), "judge": judge}
+        roles = {role: each for role, each in given.items() if each}
         return Assembly(self.settings.model_copy(update={"model": model, "roles": roles}))
 
     def _planned(self, settings: Settings, task: Task) -> Settings:
