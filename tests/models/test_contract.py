@@ -114,7 +114,7 @@ def test_a_prefill_is_continued_and_not_repeated(model):
 
 @offering("patterns")
 def test_a_pattern_holds(model):
-    pattern = r' [A-Z][^"\n.?]{2,8}( \d+)?\?"'
+    pattern = r' [A-Z][^"\n.?]{2,8}( \d{1,3})?\?"'
     (drawn,) = wait(model.complete(FRANCE, Sampling(24, pattern=pattern)))
     assert re.fullmatch(pattern, drawn.text)
 

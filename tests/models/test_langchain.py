@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from langchain_core.language_models import FakeListChatModel
 from langchain_core.runnables import RunnableLambda
@@ -6,6 +8,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 
 from tactful.errors import InputError, ServiceError
 from tactful.models import Completion, Message, Prompt, Sampling, from_langchain
+from tactful.sync import wait
 from tests.servers import PASSING_FAULTS, FaultyProxy, Imitation, error
 
 HELLO = Prompt((Message("system", "Be {kind}."), Message("user", "Hello")))
@@ -49,8 +52,25 @@ async def test_a_model_that_refuses_our_sampling_runs_as_it_was_configured():
     assert len(server.requests) == 3
 
 
+def test_blocking_and_async_calls_share_one_chat_model():
+    with Imitation("openai") as server:
+        model, shown = from_langchain(chat_at(server)), []
+        drawn = [run(model.complete(HELLO, Sampling(9))) for run in (wait, asyncio.run, asyncio.run, wait)]
+        assert drawn == [wait(model.complete(HELLO, Sampling(9), shown.append))] * 4
+    assert shown[-1] == drawn[0][0].text
+
+
+def test_an_async_only_model_serves_blocking_calls():
+    class AsyncOnly(RunnableLambda):
+        def invoke(self, *_, **__):
+            raise NotImplementedError
+
+    assert wait(from_langchain(AsyncOnly(lambda _: "Hi")).complete(HELLO, Sampling(9))) == [Completion("Hi")]
+
+
+@pytest.mark.parametrize("run", [wait, asyncio.run])
 @pytest.mark.parametrize("on_text", [None, lambda text: None])
-async def test_no_call_leaks_into_a_messages_stream(on_text):
+def test_no_call_leaks_into_a_messages_stream(on_text, run):
     model = from_langchain(FakeListChatModel(responses=["A private vote"]))
     public = FakeListChatModel(responses=["Shown"])
 
@@ -59,8 +79,13 @@ async def test_no_call_leaks_into_a_messages_stream(on_text):
         return {"messages": [await public.ainvoke("Hi")]}
 
     graph = StateGraph(MessagesState).add_node(node).add_edge(START, "node").compile()
-    pieces = [message.content async for message, _ in graph.astream({"messages": []}, stream_mode="messages")]
-    assert "".join(pieces) == "Shown"
+
+    async def pieces():
+        return [
+            message.content async for message, _ in graph.astream({"messages": []}, stream_mode="messages")
+        ]
+
+    assert "".join(run(pieces())) == "Shown"
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,14 @@
 """Any LangChain chat model as a `Model`."""
 
+import asyncio
 import logging
 from collections.abc import Callable
-from contextlib import aclosing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing, suppress
+from contextvars import copy_context
 from dataclasses import replace
+from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from langchain_core import exceptions
@@ -16,9 +21,12 @@ from tactful.models import budget, replies
 from tactful.models.base import Capabilities, Completion, Prompt, Sampling, Usage, defuse
 from tactful.models.faults import Cause, Refusal, cause_of, quotable
 from tactful.models.together import together
+from tactful.sync import background_loop
 
 log = logging.getLogger(__name__)
 
+_UNSEEN: RunnableConfig = {"tags": [TAG_NOSTREAM]}  # or each vote would appear in a `messages` stream
+_THREADS = ThreadPoolExecutor(256, "tactful-langchain")  # the loop's own few would cap the concurrency
 _CAPS = ("max_tokens", "max_output_tokens", "max_new_tokens", "num_predict")
 _REASONS = ("finish_reason", "stop_reason", "done_reason", "stopReason")
 _CUT_OFF = ("length", "max_tokens", "content_filter", "safety")
@@ -41,6 +49,7 @@ class LangChainModel:
         self._chat: Any = chat_model
         self._inner: Any = getattr(chat_model, "bound", chat_model)  # under `bind` and `with_retry`
         self._tunable = True
+        self._users_loop: asyncio.AbstractEventLoop | None = None
         fields = vars(self._inner)
         names = (fields.get(key) for key in ("model_name", "model", "model_id"))
         self.name = next(
@@ -105,17 +114,9 @@ class LangChainModel:
         budget.spend()
         self.usage.requests += 1
         messages = [(role, defuse(content)) for role, content in prompt.messages]
-        config: RunnableConfig = {"tags": [TAG_NOSTREAM]}  # or each vote would appear in a `messages` stream
-        arguments = {"stop": stop} if stop else {}
-        message: Any = None
+        arguments = {"input": messages, "config": _UNSEEN} | ({"stop": stop} if stop else {})
         try:
-            if growing:
-                async with aclosing(chat.astream(messages, config, **arguments)) as chunks:
-                    async for chunk in chunks:
-                        message = chunk if message is None else message + chunk
-                        growing.show(_text(message))
-            else:
-                message = await chat.ainvoke(messages, config, **arguments)
+            message = await self._send(chat, arguments, growing)
         except Exception as error:  # each provider raises classes of its own
             raise self._failure(error) from None
         counts = getattr(message, "usage_metadata", None) or {}
@@ -125,6 +126,29 @@ class LangChainModel:
         about = getattr(message, "response_metadata", {})
         cut_off = any(str(about.get(key)).lower() in _CUT_OFF for key in _REASONS)
         return _text(message), not (cut_off or about.get("status") == "incomplete")
+
+    async def _send(self, chat: Any, arguments: dict[str, Any], growing: replies.Growing | None) -> Any:
+        """A chat model's async client works on one loop only, which is left to be the user's own.
+
+        Calls from any other loop, such as the one behind blocking calls, use its blocking client.
+        """
+        loop = asyncio.get_running_loop()
+        if self._users_loop is None and loop is not background_loop():
+            self._users_loop = loop
+        if loop is not self._users_loop:
+            show = growing and partial(loop.call_soon_threadsafe, growing.show)
+            with suppress(NotImplementedError):  # it is async only
+                return await loop.run_in_executor(
+                    _THREADS, copy_context().run, _invoke, chat, arguments, show
+                )
+        if not growing:
+            return await chat.ainvoke(**arguments)
+        message = None
+        async with aclosing(chat.astream(**arguments)) as chunks:
+            async for chunk in chunks:
+                message = chunk if message is None else message + chunk
+                growing.show(_text(message))
+        return message
 
     def _failure(self, error: Exception) -> Refusal:
         status = getattr(error, "status_code", None)
@@ -138,6 +162,15 @@ class LangChainModel:
         advice = "" if cause is Cause.BROKEN else cause.value
         message = f"{self.name} raised {type(error).__name__}{said}. {advice}".strip()
         return Refusal(message, cause.fatal or cause is Cause.UNREACHABLE, cause)
+
+
+def _invoke(chat: Any, arguments: dict[str, Any], show: Callable[..., object] | None) -> Any:
+    if not show:
+        return chat.invoke(**arguments)
+    message = None
+    for message in accumulate(chat.stream(**arguments)):
+        show(_text(message))
+    return message
 
 
 def _never_connected(error: BaseException | None) -> bool:
