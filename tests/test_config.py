@@ -38,6 +38,6 @@ def test_identity_holds_what_changes_the_output_and_nothing_else():
     def identity(**settings):
         return Assembly(load_settings(**settings)).identity()
 
-    assert identity() == identity(concurrency=2, base_url="http://127.0.0.1:1/v1")
+    assert identity(model="a") == identity(model="a", concurrency=2, base_url="http://127.0.0.1:1/v1")
     for change in ({"seed": 1}, {"model": "a/b"}, {"planner": "none"}, {"writing": {"temperature": 0}}):
         assert [key for key, value in identity(**change).items() if value != identity()[key]] == list(change)

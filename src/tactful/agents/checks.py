@@ -20,7 +20,7 @@ _ALIKE = 0.6
 def pattern(manner: Manner, opened: bool) -> str:
     """The rest of an utterance in `manner`'s form, up to its closing quote."""
     banned = f'{_STATES}{_ASKS}{_MARKUP}"“”:\\n\\r\\t'
-    body = f"([^{banned}]|[.:][0-9])*"
+    body = f"([^{banned}]|[0-9][.:][0-9])*"
     first = ("[ ,']" if opened else "") + f"[^{banned},']" * opened + f"[^{banned} ,']" * (not opened) + body
     end = {"statement": _STATES, "question": _ASKS, "any": _STATES + _ASKS}[manner.form]
     inner = _STATES if manner.form == "statement" else _STATES + _ASKS

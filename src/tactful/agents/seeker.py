@@ -44,7 +44,7 @@ class Seeker:
             decisions = [
                 Decision(question="move", choice=move, method="brief", probabilities=shares(weights))
             ]
-        context = self._writer.view.of(turns, {**brief, "situation": situation})
+        context = self._writer.view.of(turns, {"situation": situation, **brief})
         written = await self._writer.write(context, manner, [turn.text for turn in turns], seed)
         return Turn(speaker=user.id, text=written.text, decisions=decisions, meta=written.meta)
 

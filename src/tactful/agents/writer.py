@@ -123,14 +123,15 @@ class Writer:
             sentences=manner.sentences,
             prefill=prefill,
         )
+        # Before anything is said, the task is to keep to the given facts, and not to vary.
         sampling = Sampling(
             max_tokens=self._settings.max_tokens,
-            temperature=self._settings.temperature,
+            temperature=self._settings.temperature * (1 if earlier else 0.5),
             seed=seed,
             stop=('"', "\n") if prefill else (),
             pattern=checks.pattern(manner, bool(opening)) if prefill else None,
             min_p=self._settings.min_p,
-            no_repeat=4,
+            no_repeat=3 if earlier else 0,
         )
         begun = opening if prefill else ""
 

@@ -58,4 +58,5 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # A LangSmith key in the environment would otherwise send every conversation to that service.
     os.environ["LANGSMITH_TRACING"] = os.environ["LANGSMITH_TRACING_V2"] = "false"
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     sys.exit(run(sys.argv[1:]))

@@ -44,6 +44,8 @@ class Skill(Manner):
     """How the planner's `next` sentence goes on for this skill. By default, its id."""
     prior: ByStage = [1.0]
     """Its weight in each of any number of equal stages of a conversation."""
+    weight: NonNegativeFloat = 1.0
+    """A factor on the prior at every stage."""
     earliest: int = Field(0, ge=0)
     """How many utterances must come before it."""
 
@@ -145,6 +147,8 @@ class Level(Section):
     text: str
     word: str = ""
     """How the feature's `lead` goes on for this level. By default, its id."""
+    example: Texts = []
+    """Last turns by the user that show this level. Across all levels they balance, and show a model's bias."""
     prior: ByStage = [1.0]
 
 

@@ -39,8 +39,9 @@ user:
       - {text: weighs advice carefully, moves: {ask_how: 2}}
       - {text: is sceptical of advice, moves: {push_back: 2.2, tried: 2, doubt: 2}}
   opener:
-    cue: [saying in a few words what is wrong, saying what happened]
-    openings: ["Hi, I", "Hey. So", "Hello, my", "Rough week.", "Can I vent?", "So,", "Hi there.", "Honestly,", "Ugh,", "Not sure where to start."]
+    cue: stating the problem and its main facts
+    openings: ["Hi,", "Hey, so", "Hello,", "Rough week.", "Can I vent?", "Here's the thing,", "Hi there.", "Ugh,"]
+    form: statement
   moves:
     answer:
       weight: 8
@@ -51,7 +52,7 @@ user:
     hold_back:
       after: question
       cue: answering briefly and reluctantly
-      openings: ["Hard to say,", "I dunno,", "It's a bit embarrassing, but", "Kind of", "Long story,", "Not sure,"]
+      openings: ["Hard to say,", "I dunno,", "It's a bit embarrassing, but", "Kind of", "Not sure,"]
       form: statement
       sentences: 1
       free: 0.1
@@ -134,7 +135,7 @@ user:
       earliest: 12
       when: {helped: helped}
       cue: feeling better, thanking them and saying goodbye
-      openings: ["Thanks, I feel", "This helped a lot.", "I should get going,", "Thank you for", "Okay, I'm off to", "I appreciate", "Gotta run, but", "Cheers, I'm", "Time for bed,"]
+      openings: ["I have to go now, but", "I'll let you go,", "I should get going,", "Good night, and", "Okay, I'm off to", "I'll sign off here,", "Gotta run, but", "Bye for now, and", "Time for bed,", "I'm heading out now,"]
       form: statement
       free: 0
 
@@ -152,14 +153,15 @@ agent:
 
 seeding:
   instruction: >-
-    Retell this problem as your own, speaking as "I". Keep its facts, and add one believable detail about how it
-    began.
+    Retell this problem as your own, speaking as "I". Keep all its facts, then add one concrete detail.
   form: statement
   sentences: 3
 
 neutral:
   - Hi, something has been on my mind.
-  - I'm listening.
+  - What has been going on?
+  - A mix of things, at work and at home.
+  - Maybe you could take them one at a time.
   - Well, it is about how things have been going.
 
 # Priors are counts of supporter turns in each sixth of the dialogues in ESConv's training split
@@ -207,6 +209,8 @@ strategies:
         form: statement
         sentences: 1
         free: 0.1
+        earliest: 3
+        weight: 0.5  # every closing turn is an affirmation too
         prior: [179, 393, 345, 368, 409, 294]
   action:
     description: Help the seeker do something about it. Right once the problem is understood.
@@ -233,15 +237,30 @@ strategies:
         earliest: 5
         prior: [29, 90, 179, 188, 217, 132]
 
-# The levels' priors are estimates, not counts.
+# The levels' priors are estimates, not counts. Each feature's examples balance, to show a model's bias.
 features:
   exploration:
     ask: How well does the supporter understand the causes of the seeker's distress?
-    lead: The cause of the problem is
+    lead: The seeker has explained
     levels:
-      limited: {score: -0.5, text: The understanding is limited., word: unclear, prior: [6, 3, 1, 1, 1, 1]}
-      partial: {score: 0, text: The understanding is partial., word: partly, prior: [2, 3, 3, 2, 2, 2]}
-      clear: {score: 0.5, text: The understanding is clear., word: clear, prior: [1, 2, 3, 4, 5, 5]}
+      limited:
+        score: -0.5
+        text: The understanding is limited.
+        word: nothing
+        prior: [6, 3, 1, 1, 1, 1]
+        example: I can't really put it into words.
+      partial:
+        score: 0
+        text: The understanding is partial.
+        word: some
+        prior: [2, 3, 3, 2, 2, 2]
+        example: Part of it is an argument I had last week.
+      clear:
+        score: 0.5
+        text: The understanding is clear.
+        word: everything
+        prior: [1, 2, 3, 4, 5, 5]
+        example: My hours were cut in May, so I fell behind on rent, and that is why we argue.
     below: insufficient
     above: sufficient
     analysis:
@@ -255,9 +274,21 @@ features:
     ask: How distressed is the seeker now?
     lead: The seeker now sounds
     levels:
-      calm: {score: -0.5, text: The seeker is calm., prior: [1, 1, 2, 2, 3, 3]}
-      anxious: {score: 0, text: The seeker is slightly anxious., prior: 2}
-      overwhelmed: {score: 0.5, text: The seeker is overwhelmed., prior: [3, 3, 2, 2, 1, 1]}
+      calm:
+        score: -0.5
+        text: The seeker is calm.
+        prior: [1, 1, 2, 2, 3, 3]
+        example: Yes, I think I can manage that.
+      anxious:
+        score: 0
+        text: The seeker is slightly anxious.
+        prior: 2
+        example: I'm a little nervous about how it will go.
+      overwhelmed:
+        score: 0.5
+        text: The seeker is overwhelmed.
+        prior: [3, 3, 2, 2, 1, 1]
+        example: It's all too much and I can't stop crying.
     below: low
     above: high
     analysis:
@@ -267,21 +298,21 @@ features:
         start: Its tone
   helped:
     ask: How does the seeker feel now, compared with the start?
-    lead: The seeker now feels
+    lead: The seeker now sounds
     levels:
-      worse: {score: -1, text: The seeker feels worse.}
-      same: {score: -0.5, text: The seeker feels the same., word: stuck}
-      better: {score: 0.5, text: The seeker feels somewhat better.}
-      sufficient: {score: 1, text: The seeker has been helped enough., word: relieved}
+      worse: {score: -1, text: The seeker feels worse., word: hopeless, example: Nothing will ever change.}
+      same: {score: -0.5, text: The seeker feels the same., word: frustrated, example: I doubt that would help.}
+      better: {score: 0.5, text: The seeker feels somewhat better., word: hopeful, example: I could give that a try.}
+      sufficient: {score: 1, text: The seeker has been helped enough., word: better, example: That really helped me.}
     below: unhelped
     above: helped
   done:
     ask: Does the seeker want to end the conversation?
-    lead: The seeker is ready to
+    lead: The seeker
     levels:
-      continue: {score: -1, text: The seeker wants to go on., word: talk}
-      maybe: {score: 0, text: The seeker might want to stop., word: move}
-      done: {score: 1, text: The seeker is done talking., word: leave}
+      continue: {score: -1, text: The seeker wants to go on., word: continues, example: "Good idea, I'll try that tomorrow."}
+      maybe: {score: 0, text: The seeker might want to stop., word: pauses, example: "Thanks, that helps a bit."}
+      done: {score: 1, text: The seeker is done talking., word: signs, example: "Thank you, I have to go. Bye!"}
     below: talking
     above: done
 
@@ -294,7 +325,7 @@ table:
 endings:
   resolved:
     when: {helped: helped, done: done}
-    earliest: 9
+    earliest: 11
     closing:
       skill: affirmation
       cue: encouraging them and saying goodbye

@@ -1,10 +1,12 @@
 """The default planner: option probabilities with the model's bias removed, weighed with priors."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from tactful.dialogue import Decision, Turn
 from tactful.errors import OutputError
 from tactful.frameworks.schema import Skill, Strategy
+from tactful.models import Prompt
 from tactful.policies.planner import Plan
 from tactful.policies.selectors import Option, Question, say_once, selector_for
 from tactful.policies.settings import Likelihood
@@ -18,9 +20,24 @@ class LikelihoodPlanner(TablePlanner):
         super().__init__(view.framework, thresholds)
         self._view, self._settings = view, settings
         self._selector = selector_for(view.model, view.prompts, votes)
-        speakers = (self.framework.user.id, self.framework.agent.id)
-        self._neutral = view.of(
-            [Turn(speaker=speakers[at % 2], text=text) for at, text in enumerate(self.framework.neutral)]
+        self._neutral = cache(self._balanced)
+
+    def _balanced(self, what: str) -> tuple[Prompt, ...]:
+        """The neutral conversation, ending in turn with an example of each level that bears on `what`."""
+        features, speakers = self.framework.features, (self.framework.user.id, self.framework.agent.id)
+        bearing = [what] if what in features else [key for row in self.framework.table for key in row.when]
+        examples = [
+            text
+            for key in dict.fromkeys(bearing)
+            for each in features[key].levels.values()
+            for text in each.example
+        ]
+        *start, plain = self.framework.neutral
+        return tuple(
+            self._view.of(
+                [Turn(speaker=speakers[at % 2], text=text) for at, text in enumerate([*start, last])]
+            )
+            for last in examples or [plain]
         )
 
     async def levels(self, feature: str, turns: Sequence[Turn], plan: Plan, seed: int) -> Decision:
@@ -56,6 +73,7 @@ class LikelihoodPlanner(TablePlanner):
         recent = [turn.skill for turn in turns[-8:] if turn.speaker == self.framework.agent.id][-2:]
         return {
             key: self.framework.at_stage(skill.prior, len(turns))
+            * skill.weight
             * (self._settings.repeat ** recent.count(key) if key in recent[-1:] else 1)
             * (len(turns) >= skill.earliest)
             for key, skill in self.framework.skills.items()
@@ -95,7 +113,17 @@ class LikelihoodPlanner(TablePlanner):
         context = self._view.of(turns, plan.notes.get("brief"))
         try:
             return await self._selector.choose(
-                Question(what, context, ask, among, lead, self._neutral, prior, evidence), seed
+                Question(
+                    what,
+                    context,
+                    ask,
+                    among,
+                    lead,
+                    neutral=self._neutral(what),
+                    prior=prior,
+                    evidence=evidence,
+                ),
+                seed,
             )
         except OutputError:
             say_once(

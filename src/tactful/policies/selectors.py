@@ -4,9 +4,10 @@ import logging
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
+from statistics import fmean
 from string import ascii_uppercase
 from typing import Protocol
 
@@ -16,6 +17,7 @@ from tactful.models import Model, Prompt, Sampling
 from tactful.models.together import together
 from tactful.prompts import Prompts
 from tactful.seeds import derive, shares
+from tactful.sync import once
 
 log = logging.getLogger(__name__)
 
@@ -38,8 +40,10 @@ class Question:
     """At most 26."""
     lead: str = ""
     """A sentence for the options' words to complete, which is cheaper and surer than offering letters."""
-    neutral: Prompt | None = None
-    """A context that favours no option. What the model prefers there is its bias, and is removed."""
+    primed: bool = False
+    """The context's examples make the words the likeliest next tokens, so a server's top few show them."""
+    neutral: Prompt | tuple[Prompt, ...] = ()
+    """A context that favours no option, or several that balance. The mean preference there is removed."""
     prior: Mapping[str, float] = field(default_factory=dict)
     evidence: float = 1.0
     """The power to which the model's preference is raised before the prior weighs in."""
@@ -56,7 +60,7 @@ class LikelihoodSelector:
 
     def __init__(self, model: Model, prompts: Prompts) -> None:
         self._model, self._prompts = model, prompts
-        self._biases: dict[object, list[float | None]] = {}
+        self._biases: dict[object, Callable[[], Awaitable[list[float | None]]]] = {}
 
     async def choose(self, question: Question, seed: int = 0) -> Decision:
         read, bias = await together([self._read(question, question.context), self._bias(question)])
@@ -75,19 +79,25 @@ class LikelihoodSelector:
         return _weighed(question, odds, "likelihood")
 
     async def _bias(self, question: Question) -> list[float | None]:
-        if question.neutral is None:
+        if not question.neutral:
             return [0.0] * len(question.options)
         key = (question.neutral, question.ask, question.lead, question.options)
         if key not in self._biases:
             if len(self._biases) >= 1024:
                 self._biases.clear()
-            self._biases[key] = await self._read(question, question.neutral)
-        return self._biases[key]
+            self._biases[key] = once(partial(self._read_bias, question))
+        return await self._biases[key]()
+
+    async def _read_bias(self, question: Question) -> list[float | None]:
+        contexts = question.neutral if isinstance(question.neutral, tuple) else (question.neutral,)
+        readings = await together(self._read(question, context) for context in contexts)
+        known = ([value for value in values if value is not None] for values in zip(*readings, strict=True))
+        return [fmean(values) if values else None for values in known]
 
     async def _read(self, question: Question, context: Prompt) -> list[float | None]:
         able = self._model.capabilities
         # Words can lie outside a server's top few tokens, so they are only read where any text can be scored.
-        if question.lead and able.prefill and able.scoring:
+        if question.lead and able.prefill and (able.scoring or question.primed):
             prompt = self._prompts.extend(
                 context, "plan/lead", question=question, begun=bool(context.prefill)
             )

@@ -71,9 +71,9 @@ class Judge:
 
     async def read(self, text: str) -> Reading | None:
         able = self._model.capabilities
-        context = self._prompts.render("crisis/subject", text=text, begun=able.prefill and able.scoring)
+        context = self._prompts.render("crisis/subject", text=text, begun=able.prefill and able.probabilities)
         question = Question(
-            "crisis", context, "What is the subject of the last message?", SUBJECTS, "Subject:"
+            "crisis", context, "What is the subject of the last message?", SUBJECTS, "Subject:", primed=True
         )
         try:
             decision = await self._selector.choose(question)

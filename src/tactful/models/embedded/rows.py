@@ -13,6 +13,9 @@ from tactful.models.embedded.cache import Node
 from tactful.models.embedded.constraints import Constraint
 from tactful.models.embedded.tokens import Tokens
 
+REPEAT_PENALTY = 2.0
+"""In logits. A ban would also remove the one word that grammar allows."""
+
 
 class Row(ABC):
     def __init__(self, tokens: list[int], first_read: int, longest: int) -> None:
@@ -92,7 +95,7 @@ class Drawing(Row):
         return None
 
     def _draw(self, logits: Any) -> int:
-        logits[self._repeats()] -= 100
+        logits[self._repeats()] -= REPEAT_PENALTY
         allowed = self._constraint.allowed(self._state) if self._constraint else torch.arange(len(logits))
         logits = logits[allowed]
         if self._sampling.temperature == 0:
@@ -102,7 +105,7 @@ class Drawing(Row):
         return int(allowed[kept[torch.multinomial(odds[kept], 1, generator=self._generator)]])
 
     def _repeats(self) -> list[int]:
-        """The words that would repeat an earlier run of tokens. Blocking inside a word would misspell it."""
+        """The words that would repeat an earlier run of tokens. A penalty inside a word would misspell it."""
         lead = self._sampling.no_repeat - 1
         if lead < 1:
             return []
