@@ -148,7 +148,7 @@ class Level(Section):
     word: str = ""
     """How the feature's `lead` goes on for this level. By default, its id."""
     example: Texts = []
-    """Last turns by the user that show this level. Across all levels they balance, and show a model's bias."""
+    """Last turns by the user that show this level. Together they balance, and show a model's bias."""
     prior: ByStage = [1.0]
 
 

@@ -75,7 +75,7 @@ def build_supporter(
         graph.add_edge(START, "assess")
     graph.add_sequence([assess, strategy, skill, respond])
     if refine:
-        graph.add_node("refine", refine).add_edge("respond", "refine")  # type: ignore[call-overload]
+        graph.add_node("refine", refine).add_edge("respond", "refine")  # type: ignore[arg-type]
         if stream:
             graph.add_node(release).add_edge("refine", "release")
     return graph.compile(name="supporter")

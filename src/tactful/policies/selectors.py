@@ -40,13 +40,13 @@ class Question:
     """At most 26."""
     lead: str = ""
     """A sentence for the options' words to complete, which is cheaper and surer than offering letters."""
-    primed: bool = False
-    """The context's examples make the words the likeliest next tokens, so a server's top few show them."""
     neutral: Prompt | tuple[Prompt, ...] = ()
     """A context that favours no option, or several that balance. The mean preference there is removed."""
     prior: Mapping[str, float] = field(default_factory=dict)
     evidence: float = 1.0
     """The power to which the model's preference is raised before the prior weighs in."""
+    primed: bool = False
+    """The context's examples make the words the likeliest next tokens, so a server's top few show them."""
 
 
 class Selector(Protocol):

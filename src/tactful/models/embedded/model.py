@@ -5,7 +5,7 @@ import re
 import threading
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
@@ -85,9 +85,13 @@ class EmbeddedModel:
     async def complete(
         self, prompt: Prompt, sampling: Sampling, on_text: Callable[[str], None] | None = None
     ) -> list[Completion]:
-        call = asyncio.get_running_loop().call_soon_threadsafe
-        report = on_text and partial(call, on_text, context=copy_context())
-        rows = await asyncio.to_thread(self._drawings, prompt, sampling, report)
+        loop, context = asyncio.get_running_loop(), copy_context()
+
+        def report(text: str) -> None:
+            if on_text and not loop.is_closed():  # a caller that has left must not fail the whole batch
+                loop.call_soon_threadsafe(on_text, text, context=context)
+
+        rows = await asyncio.to_thread(self._drawings, prompt, sampling, report if on_text else None)
         completions = await self._run(rows)
         self.usage.completion_tokens += sum(row.drawn for row in rows)
         return completions
