@@ -16,7 +16,7 @@ specific:
   advice: Be specific to what was just said.
 relevant:
   level: turn
-  positive: ["That's a good point."]
+  positive: ["Yes, exactly!"]
   negative: ["That's not what I asked."]
   advice: Respond to the last thing that was said.
 correct:
@@ -32,7 +32,7 @@ semantically_appropriate:
 understandable:
   level: turn
   positive: ["Ah, I see what you mean."]
-  negative: ["I don't follow you."]
+  negative: ["Sorry, what do you mean?"]
   advice: Say it clearly.
 fluent:
   level: turn
@@ -41,7 +41,7 @@ fluent:
   advice: Use smooth, complete sentences.
 coherent:
   level: dialogue
-  positive: ["That follows, yes."]
+  positive: ["That's a good point."]
   negative: ["You keep jumping around."]
   advice: Stay with the thread of the conversation.
 error_recovery:
@@ -89,8 +89,25 @@ inquisitive:
   positive: ["Good question!"]
   negative: ["You never ask about me."]
   advice: Show curiosity about what the listener thinks.
+# The eight of each kind, among 46 candidates, that agreed best with people on a sample of GRADE and USR.
 overall:
   level: both
-  positive: ["That's a good point."]
-  negative: ["That makes no sense to me."]
+  positive:
+    - "Yes, exactly!"
+    - "Oh, that's fascinating!"
+    - "That's a great example."
+    - "Wow, I never knew that!"
+    - "Good question!"
+    - "That's really insightful."
+    - "Yes, you get it!"
+    - "Yeah, that's true."
+  negative:
+    - "That makes no sense to me."
+    - "That tells me nothing."
+    - "You already said that."
+    - "You keep jumping around."
+    - "Sorry, what do you mean?"
+    - "You never ask about me."
+    - "That was rude."
+    - "Your grammar is a mess."
   advice: Give a reply that the listener would be glad to get.
