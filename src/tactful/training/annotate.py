@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from tactful.assemble.naming import known_as
 from tactful.dialogue import Dialogue
 from tactful.errors import OutputError
 from tactful.models import Model, Prompt, open_model
@@ -35,13 +36,13 @@ class Annotation(Job):
         return {
             "corpus": digest({target.dialogue.id: target.dialogue for target in self.targets}.values()),
             "targets": digest(sorted(target.id for target in self.targets)),
-            "model": settings.model.model_dump(include={"name", "precision", "context_tokens", "extra_body"}),
+            "model": known_as(settings.model),
             "seed": settings.seed,
             "history_tokens": settings.writing.history_tokens,
             "max_tokens": settings.writing.max_tokens,
             "relabel": self.relabel,
             "min_quality": self.min_quality,
-            "judge": self.min_quality and settings.model_for("judge").name,
+            "judge": self.min_quality and known_as(settings.model_for("judge")),
             "prompts": Prompts(settings.prompts).digest(["thanos"]),
         }
 
