@@ -83,7 +83,7 @@ def test_a_run_counts_only_its_own_requests(tmp_path):
     model = ScriptedModel()
     for name in "ab":
         generate(TOPICS, 1, tmp_path / name, model=model, max_turns=2)
-    assert read_manifest(tmp_path / "b")["usage"] == {"requests": model.usage.requests // 2}
+    assert read_manifest(tmp_path / "b")["usage"]["requests"] == model.usage.requests // 2
 
 
 def test_a_langchain_chat_model():

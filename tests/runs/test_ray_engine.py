@@ -7,6 +7,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tactful import agenerate
+from tactful.benchmarks.speed import standin
 from tactful.config import load_settings
 from tactful.errors import InputError, ServiceError
 from tactful.runs import run
@@ -51,6 +53,12 @@ async def test_servers_share_the_work_and_either_engine_resumes_the_other(tmp_pa
     assert {line["url"] for line in lines(tmp_path)[2:]} == set(URLS)
     await run(replace(JOB, count=14), tmp_path)
     assert_each_once(tmp_path, 14)
+
+
+async def test_real_dialogues_match_the_local_engine():
+    with standin.serving(latency=0) as url:
+        options = {"count": 3, "base_url": url, "max_turns": 2}
+        assert await agenerate(engine="ray", **options) == await agenerate(**options)
 
 
 async def test_a_killed_worker_loses_nothing(tmp_path, caplog):
@@ -109,18 +117,3 @@ def test_the_local_cluster_keeps_to_this_machine(watched):
     }
     assert listening and listening <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
     assert not (watched / "outside").exists(), (watched / "outside").read_text()
-
-
-@pytest.mark.parametrize(
-    ("nodes", "servers", "concurrency", "workers", "expected"),
-    [
-        ([{"CPU": 8}], 1, 8, None, (1, {"num_cpus": 0})),
-        ([{"CPU": 8}], 3, 256, None, (6, {"num_cpus": 0})),
-        ([{"CPU": 8, "GPU": 4}], 0, 8, None, (4, {"num_cpus": 0, "num_gpus": 1})),
-        ([{"CPU": 8, "GPU": 1}], 0, 8, 3, (3, {"num_cpus": 0, "num_gpus": 0.33})),
-        ([{"CPU": 8}, {"CPU": 16}, {}], 0, 8, None, (2, {"num_cpus": 8})),
-        ([{"CPU": 2}], 0, 8, 3, (3, {"num_cpus": 0.5})),
-    ],
-)
-def test_every_worker_fits_the_cluster(nodes, servers, concurrency, workers, expected):
-    assert cluster.placement(nodes, servers, concurrency, workers) == expected

@@ -3,9 +3,11 @@
 import logging
 import math
 import os
+import socket
 from collections.abc import Callable
 from typing import Any
 from unittest.mock import patch
+from urllib.parse import urlsplit
 
 from tactful.errors import ServiceError
 from tactful.extras import needs
@@ -24,8 +26,11 @@ def connect() -> Callable[[], None]:
     quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
     if (address := os.environ.get("RAY_ADDRESS") or "local") != "local":
         try:
+            if (parts := urlsplit(f"//{address.split('://')[-1]}")).port:
+                # Ray itself would keep trying a dead address for many minutes.
+                socket.create_connection((parts.hostname, parts.port), timeout=5).close()
             ray.init(address, **quiet)
-        except (ConnectionError, ValueError) as error:
+        except (OSError, ValueError) as error:
             raise ServiceError(
                 f"Cannot join the Ray cluster at RAY_ADDRESS={address}. Start it, or unset RAY_ADDRESS.", True
             ) from error

@@ -9,6 +9,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from pydantic_core import to_jsonable_python
 
 from tactful.corpora.runs import FAILURES, FORMAT_VERSION, MANIFEST, is_run, read_manifest
 from tactful.errors import InputError, ServiceError
+from tactful.models import Usage
 from tactful.runs.job import Item, Job
 
 LOCK = ".lock"
@@ -86,7 +88,7 @@ class RunFolder:
 
     def save(self, models: dict[str, Any], usage: Counter[str]) -> None:
         """Bring the manifest and the failures up to date, and put the results safe from a power cut."""
-        total = Counter(self._manifest.get("usage", {}))
+        total = Counter(asdict(Usage()) | self._manifest.get("usage", {}))
         total.update(usage)
         manifest = {
             "format_version": FORMAT_VERSION,

@@ -59,7 +59,7 @@ class _Traced:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self.complete, self.weigh, self.score = map(self._trace, (model.complete, model.weigh, model.score))
+        self.complete, self.weigh = self._trace(model.complete), self._trace(model.weigh)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._model, name)
