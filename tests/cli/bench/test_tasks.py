@@ -102,7 +102,7 @@ def test_a_servers_only_model_gives_its_row_its_name(run, models):
 def test_a_few_cases_name_no_best(run):
     result = run("--model", "good", "--model", "bad", "--shots", "0,1", "--count", "5")
     assert re.search(r"Best model +no clear best\s+Best shots +no clear best", result.out)
-    assert re.search(r"People \(reference\) +100% \[100%, 100%\]", result.out)
+    assert re.search(r"People \(reference\) +100% +8\b", result.out)
     assert "Emp: no classifier, so the judgement of good, which also judges its own replies" in result.out
     assert "No encoder: BERTScore" in result.err
     assert all(line.count("[") == line.count("]") for line in result.out.splitlines())

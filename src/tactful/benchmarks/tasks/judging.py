@@ -91,7 +91,7 @@ class Judgements(Judging):
 
         async def do(item: Item) -> Decision | dict[str, Any]:
             trait, context = self.asked[item.number].question, shown(self._turns(item, model))
-            question = Question(trait, context, TRAITS[trait].ask, _OPTIONS, "Answer:", neutral)
+            question = Question(trait, context, TRAITS[trait].ask, _OPTIONS, lead="Answer:", neutral=neutral)
             try:
                 return await selector.choose(question, self._seed(item))
             except OutputError as error:
