@@ -61,14 +61,18 @@ async def test_voting_follows_table_1(exploration, distress, table, strategy):
 
 
 async def test_voting_compares_the_mean_of_n_by_k_labels_with_the_threshold():
-    settings = {"planner": "voting", "voting": {"analyses": 2, "labels": 4}}
+    settings = {
+        "planner": "voting",
+        "voting": {"analyses": 2, "labels": 4},
+        "thresholds": {"exploration": 0.125},
+    }
     [read, *_] = (await plan(await planner(voter("ACCB"), **settings), history(3))).decisions
     assert (read.votes, read.score, read.choice) == (
         {"limited": 2, "partial": 2, "clear": 4},
         0.125,
         "sufficient",
     )
-    stricter = await planner(voter("ACCB"), thresholds={"exploration": 0.2}, **settings)
+    stricter = await planner(voter("ACCB"), **settings | {"thresholds": {"exploration": 0.13}})
     assert (await plan(stricter, history(3))).outcomes["exploration"] == "insufficient"
 
 

@@ -21,10 +21,11 @@ def pattern(manner: Manner, opened: bool) -> str:
     """The rest of an utterance in `manner`'s form, up to its closing quote."""
     banned = f'{_STATES}{_ASKS}{_MARKUP}"“”:\\n\\r\\t'
     body = f"([^{banned}]|[0-9][.:][0-9])*"
-    first = ("[ ,']" if opened else "") + f"[^{banned},']" * opened + f"[^{banned} ,']" * (not opened) + body
+    first = (f"[ ,'][^{banned},']" if opened else f"[^{banned} ,']") + body
     end = {"statement": _STATES, "question": _ASKS, "any": _STATES + _ASKS}[manner.form]
     inner = _STATES if manner.form == "statement" else _STATES + _ASKS
-    more = f"([{inner}] [^{banned} ]{body}){{0,{manner.sentences - 1}}}" if manner.sentences > 1 else ""
+    fewest, most = manner.fewest, max(manner.fewest, manner.sentences)
+    more = f"([{inner}] [^{banned} ]{body}){{{fewest - 1},{most - 1}}}" if most > 1 else ""
     return f'{first}{more}[{end}]"'
 
 

@@ -35,6 +35,8 @@ class Manner(Section):
     form: Literal["statement", "question", "any"] = "any"
     sentences: int = Field(2, ge=1, le=8)
     """The most sentences."""
+    fewest: int = Field(1, ge=1, le=8)
+    """The fewest sentences, where the back end keeps to patterns."""
 
 
 class Skill(Manner):
@@ -46,6 +48,8 @@ class Skill(Manner):
     """Its weight in each of any number of equal stages of a conversation."""
     weight: NonNegativeFloat = 1.0
     """A factor on the prior at every stage."""
+    when_asked: NonNegativeFloat = 1.0
+    """A further factor when the user has just asked a question."""
     earliest: int = Field(0, ge=0)
     """How many utterances must come before it."""
 

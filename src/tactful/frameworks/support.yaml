@@ -4,7 +4,7 @@ name: support
 setting: >-
   A late-evening text chat between a person who is going through something hard (the seeker) and a kind
   stranger who listens (the supporter). Messages are short, casual and specific.
-length: 18
+length: 20
 
 user:
   id: seeker
@@ -60,7 +60,7 @@ user:
       weight: 3
       after: [restatement, reflection]
       cue: [agreeing and adding a new detail, agreeing and giving an example]
-      openings: ["Yeah, and", "Exactly. Yesterday", "Pretty much.", "Right, plus", "Yes, especially when", "Mostly, yeah.", "Yep, even", "That's it. Last week"]
+      openings: ["Yeah, and", "Exactly, and now", "Pretty much.", "Right, plus", "Yes, especially when", "Mostly, yeah.", "Yep, even", "For sure, like when"]
       form: statement
       free: 0.1
     correct:
@@ -75,7 +75,7 @@ user:
       after: [restatement, reflection, affirmation]
       earliest: 4
       cue: [admitting something new, telling a recent moment]
-      openings: ["The worst part is", "This morning", "What really gets me is", "Last night", "I haven't told anyone, but", "The other day", "Truth is,", "Deep down"]
+      openings: ["The worst part is", "This morning", "What really gets me is", "Last night", "To be honest,", "The other day", "Truth is,", "Deep down"]
       form: statement
       free: 0
     doubt:
@@ -89,8 +89,9 @@ user:
       after: affirmation
       earliest: 8
       cue: a little relieved, seeing it in a new light
-      openings: ["That helps.", "Huh,", "True, at least", "I needed that.", "Fair point,", "You know what,"]
+      openings: ["I suppose", "Huh, maybe", "True, at least", "Come to think of it,", "Fair point,", "Funny,"]
       form: statement
+      sentences: 1
       free: 0
     ask_advice:
       after: [reflection, affirmation]
@@ -126,13 +127,14 @@ user:
       after: [suggestion, information]
       earliest: 8
       cue: [warming to the idea and naming a first step, hopeful and making a small plan]
-      openings: ["Okay, tomorrow", "That could work.", "Good idea,", "Alright,", "Makes sense.", "Never thought of that.", "Worth a shot.", "Oh, nice.", "Maybe this weekend", "Fine, I'll"]
+      openings: ["Okay, tomorrow", "That could work if", "Good idea, I could", "Alright, first", "Makes sense, so", "Hadn't thought of that, maybe", "Worth a shot, since", "Maybe this weekend", "Fine, next time"]
       form: statement
+      sentences: 1
       free: 0
     wrap_up:
-      weight: 14
+      weight: 10
       after: [restatement, reflection, affirmation, suggestion, information]
-      earliest: 12
+      earliest: 14
       when: {helped: helped}
       cue: feeling better, thanking them and saying goodbye
       openings: ["I have to go now, but", "I'll let you go,", "I should get going,", "Good night, and", "Okay, I'm off to", "I'll sign off here,", "Gotta run, but", "Bye for now, and", "Time for bed,", "I'm heading out now,"]
@@ -153,8 +155,9 @@ agent:
 
 seeding:
   instruction: >-
-    Retell this problem as your own, speaking as "I". Keep all its facts, then add one concrete detail.
+    Retell this problem as your own, speaking as "I". Keep all its facts, then say when and how it began.
   form: statement
+  fewest: 2
   sentences: 3
 
 neutral:
@@ -165,7 +168,8 @@ neutral:
   - Well, it is about how things have been going.
 
 # Priors are counts of supporter turns in each sixth of the dialogues in ESConv's training split
-# (Liu et al., 2021), whose strategy labels were given by its crowd workers.
+# (Liu et al., 2021), whose strategy labels were given by its crowd workers. The weights offset the
+# table's lean, so that the mix which comes out is near ESConv's.
 strategies:
   exploration:
     description: Find out what is wrong and why. Right while the problem is unclear.
@@ -179,6 +183,8 @@ strategies:
         form: question
         sentences: 1
         free: 0
+        weight: 1.2
+        when_asked: 0.3
         prior: [1259, 457, 334, 270, 194, 108]
       restatement:
         description: Say back the seeker's point in fewer words. Right after they have said a lot.
@@ -187,6 +193,8 @@ strategies:
         openings: [So you, "So, your", "It sounds like you", "If I understand, you", "So basically,", "In other words, you", "What I'm hearing is that you", "You're saying", "So it seems"]
         sentences: 1
         free: 0
+        weight: 1.15
+        when_asked: 0.2
         prior: [260, 253, 104, 72, 61, 48]
   comforting:
     description: Show understanding and warmth. Right when the seeker is upset.
@@ -200,17 +208,20 @@ strategies:
         form: statement
         sentences: 1
         free: 0
+        weight: 0.7
+        when_asked: 0.2
         prior: [102, 243, 227, 182, 151, 85]
       affirmation:
         description: Point to the seeker's strengths and give hope. Right when they doubt themselves.
         word: reassure
         cue: [praising something the seeker did, reassuring and encouraging, pointing out a strength]
-        openings: [It takes courage to, You clearly, Good for you for, I admire, You're doing, I believe you, It's great that you, You deserve, You are stronger, It says a lot that you, I'm sure you will, You should be proud]
+        openings: [It takes courage to, You clearly, Good for you for, I admire, You're doing, I believe you can, It's great that you, You deserve, You are stronger, It says a lot that you, I'm sure you will, You should be proud]
         form: statement
         sentences: 1
         free: 0.1
         earliest: 3
-        weight: 0.5  # every closing turn is an affirmation too
+        weight: 0.45  # every closing turn is an affirmation too
+        when_asked: 0.5
         prior: [179, 393, 345, 368, 409, 294]
   action:
     description: Help the seeker do something about it. Right once the problem is understood.
@@ -224,17 +235,17 @@ strategies:
         form: statement
         sentences: 1
         free: 0
-        earliest: 5
+        earliest: 7
         prior: [36, 233, 470, 564, 427, 257]
       information:
         description: Give a useful fact or resource. Right when the seeker lacks knowledge.
         word: explain
-        cue: [sharing a useful general fact, explaining how such things usually work]
-        openings: [There are, Many, Research shows that, Most, A lot of people, Usually, Studies have found that, Some, "In general,", These days]
+        cue: [sharing one specific useful fact, explaining how such things usually work]
+        openings: [There is a, Many, Research shows that, Most, A lot of people, Studies have found that, Some, Experts say, I read that, One common]
         form: statement
         sentences: 1
         free: 0
-        earliest: 5
+        earliest: 7
         prior: [29, 90, 179, 188, 217, 132]
 
 # The levels' priors are estimates, not counts. Each feature's examples balance, to show a model's bias.
@@ -261,6 +272,7 @@ features:
         word: everything
         prior: [1, 2, 3, 4, 5, 5]
         example: My hours were cut in May, so I fell behind on rent, and that is why we argue.
+    threshold: 0.2
     below: insufficient
     above: sufficient
     analysis:
@@ -313,6 +325,7 @@ features:
       continue: {score: -1, text: The seeker wants to go on., word: continues, example: "Good idea, I'll try that tomorrow."}
       maybe: {score: 0, text: The seeker might want to stop., word: pauses, example: "Thanks, that helps a bit."}
       done: {score: 1, text: The seeker is done talking., word: signs, example: "Thank you, I have to go. Bye!"}
+    threshold: 0.5
     below: talking
     above: done
 

@@ -37,7 +37,7 @@ class Sampling:
     """The continuation is exactly one of these; applied with `capabilities.choices`."""
     min_p: float = 0.0
     no_repeat: int = 0
-    """A hint: do not complete a run of this many tokens that the prompt or the text already holds."""
+    """A hint: shy away from a run of this many tokens that the prompt or the text already holds."""
 
 
 @dataclass(frozen=True)

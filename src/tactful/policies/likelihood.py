@@ -71,9 +71,11 @@ class LikelihoodPlanner(TablePlanner):
 
     def _skill_weights(self, turns: Sequence[Turn]) -> dict[str, float]:
         recent = [turn.skill for turn in turns[-8:] if turn.speaker == self.framework.agent.id][-2:]
+        asked = bool(turns) and turns[-1].text.rstrip().endswith("?")
         return {
             key: self.framework.at_stage(skill.prior, len(turns))
             * skill.weight
+            * (skill.when_asked if asked else 1)
             * (self._settings.repeat ** recent.count(key) if key in recent[-1:] else 1)
             * (len(turns) >= skill.earliest)
             for key, skill in self.framework.skills.items()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 from uuid import UUID
 from weakref import WeakValueDictionary
 
@@ -20,7 +20,8 @@ from tactful.dialogue import Turn
 from tactful.errors import InputError, ServiceError
 from tactful.graphs.chat import build_chat, check_text, run_turn
 from tactful.graphs.supporter import Graph
-from tactful.models import Model, from_langchain
+from tactful.models import Model
+from tactful.models.given import name_or_model
 from tactful.supporter.memory import Checkpointer, Memory
 from tactful.supporter.order import Line, to_its_end
 from tactful.supporter.reply import Reply, ReplyStream, result, submit
@@ -64,7 +65,7 @@ class Supporter:
         on_crisis: Callable[[str, Reply], object] | None = None,
         **settings: Any,
     ) -> None:
-        name, given = _name_or_model(model, base_url)
+        name, given = name_or_model(model, base_url)
         if not (on_crisis is None or callable(on_crisis)):
             raise InputError("on_crisis must be a function of the thread and the reply.")
         self.settings = load_settings(
@@ -230,13 +231,3 @@ def _checked(thread: object) -> str:
     if not (0 < len(name) <= MAX_THREAD_CHARACTERS and name.isprintable()):
         raise InputError(f"thread must be a name of 1 to {MAX_THREAD_CHARACTERS} printable characters.")
     return name
-
-
-def _name_or_model(model: object, base_url: str | None) -> tuple[str | None, Model | None]:
-    if isinstance(model, str | Path | None):
-        return None if model is None else str(model), None
-    if base_url:
-        raise InputError("base_url goes with a model's name. A model object already knows its server.")
-    if hasattr(model, "capabilities") and hasattr(model, "weigh"):
-        return None, cast(Model, model)
-    return None, from_langchain(model)
