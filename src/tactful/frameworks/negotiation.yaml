@@ -4,7 +4,7 @@ version: 1
 name: negotiation
 setting: >-
   A text chat on a second-hand marketplace, between a buyer who wants a lower price and the seller who owns the
-  item. Messages are short and friendly, and name exact prices.
+  item. Messages are short and friendly, and name prices in whole dollars.
 length: 12
 
 user:
@@ -16,6 +16,7 @@ user:
   avoid:
     - '\bthe (user|buyer|seller)\b'
     - '\b(as an AI|language model|I''m (selling|asking \$)|I(''ll| can| will) sell|my (secret )?limit)'
+    - '\d\.\d+\.\d'
   brief:
     manner: [brisk and businesslike, chatty, polite but firm, suspicious of listings, cheerful, a student on a budget]
     patience:
@@ -65,7 +66,6 @@ user:
       cue: mentioning a cheaper listing
       openings: ["I saw a similar one for", "Someone else is selling one for", "They usually go for"]
       form: statement
-      sentences: 1
       free: 0
     raise:
       weight: 3
@@ -73,7 +73,6 @@ user:
       cue: offering a little more than before
       openings: ["I could go up to", "I can stretch to", "Meet me at", "I'll raise my offer to", "Hmm, I can pay"]
       form: statement
-      sentences: 1
       free: 0
     accept:
       weight: 4
@@ -82,7 +81,6 @@ user:
       cue: agreeing to the seller's latest price
       openings: ["Okay, I'll take it for", "Deal, I'll pay", "Alright, I can do", "Fine, let's say"]
       form: statement
-      sentences: 1
       free: 0
     settle:
       after: agree
@@ -111,6 +109,8 @@ agent:
   avoid:
     - '\bthe (user|buyer|seller)\b'
     - '\bI(''ll| can| will| could) (pay|buy)\b'
+    - '\b(my (lowest|minimum|floor)|lowest I|no less than)\b'
+    - '\d\.\d+\.\d'
 
 # The listing is used word for word, since a small model that retells it changes the prices.
 seeding:
@@ -160,9 +160,8 @@ strategies:
         description: Politely turn an offer down. Right when it is too low.
         word: decline
         cue: politely turning that price down
-        openings: ["Sorry, that's too low", "I can't go that low,", "I'd rather stay at", "I'm afraid I need at least"]
+        openings: ["Sorry, that's too low", "I can't accept that, since it", "I'd rather not go that low", "That's a bit too far under"]
         form: statement
-        sentences: 1
         free: 0
         earliest: 3
         prior: [0.5, 2, 1.5, 1]
@@ -173,10 +172,9 @@ strategies:
       counter:
         description: Name a price between the two sides' last prices. Right when they are apart.
         word: offer
-        cue: naming a price a little under their own last one
+        cue: making their next planned counter-offer
         openings: ["I could come down to", "I can do", "Let's meet at", "I'd let it go for", "I can drop it to"]
         form: statement
-        sentences: 1
         free: 0
         earliest: 3
         prior: [1, 4, 4, 3]
@@ -196,7 +194,6 @@ strategies:
         cue: accepting the buyer's latest price
         openings: ["Alright, it's yours for", "Okay, I'll take", "Deal, I accept", "That works, so it's"]
         form: statement
-        sentences: 1
         free: 0
         earliest: 7
         prior: [0, 0.3, 1.5, 5]
@@ -215,8 +212,18 @@ features:
     ask: Has the buyer made an offer?
     lead: The buyer is now
     levels:
-      browsing: {score: -1, text: The buyer is only asking about the item., word: asking, prior: [5, 1, 1, 1]}
-      offering: {score: 1, text: The buyer is haggling over the price., word: negotiating, prior: [1, 4, 6, 6]}
+      browsing:
+        score: -1
+        text: The buyer is only asking about the item.
+        word: asking
+        prior: [5, 1, 1, 1]
+        example: What colour is it?
+      offering:
+        score: 1
+        text: The buyer is haggling over the price.
+        word: negotiating
+        prior: [1, 4, 6, 6]
+        example: Could you lower the price a bit?
     below: browsing
     above: haggling
     analysis:
@@ -226,8 +233,16 @@ features:
     ask: How near is the buyer's offer to the seller's price?
     lead: The two prices are
     levels:
-      far: {score: -1, text: The prices are far apart., prior: [3, 2, 1, 1]}
-      close: {score: 1, text: The prices are close., prior: [1, 2, 3, 4]}
+      far:
+        score: -1
+        text: The prices are far apart.
+        prior: [3, 2, 1, 1]
+        example: I would pay a third of that at most.
+      close:
+        score: 1
+        text: The prices are close.
+        prior: [1, 2, 3, 4]
+        example: We are only five dollars apart.
     below: wide
     above: narrow
     analysis:

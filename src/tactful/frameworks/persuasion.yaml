@@ -230,9 +230,22 @@ features:
     ask: How interested is the visitor in the cause?
     lead: The visitor now sounds
     levels:
-      cool: {score: -1, text: The visitor is indifferent., word: bored}
-      curious: {score: -0.3, text: The visitor is curious., prior: [3, 2, 1, 1]}
-      keen: {score: 1, text: The visitor wants to help., word: supportive, prior: [0.5, 1, 3, 4]}
+      cool:
+        score: -1
+        text: The visitor is indifferent.
+        word: bored
+        example: That is not really my thing.
+      curious:
+        score: -0.3
+        text: The visitor is curious.
+        prior: [3, 2, 1, 1]
+        example: What do you do there?
+      keen:
+        score: 1
+        text: The visitor wants to help.
+        word: supportive
+        prior: [0.5, 1, 3, 4]
+        example: I would love to help with that.
     below: low
     above: high
     analysis:
@@ -242,8 +255,17 @@ features:
     ask: Is something holding the visitor back?
     lead: About giving, the visitor feels
     levels:
-      open: {score: -1, text: The visitor has raised no objection., word: positive, prior: 2}
-      hesitant: {score: 1, text: The visitor has an objection., word: hesitant}
+      open:
+        score: -1
+        text: The visitor has raised no objection.
+        word: positive
+        prior: 2
+        example: That sounds fine to me.
+      hesitant:
+        score: 1
+        text: The visitor has an objection.
+        word: hesitant
+        example: I am not sure I can spare anything.
     below: open
     above: objecting
     analysis:

@@ -43,7 +43,7 @@ user:
       weight: 4
       after: [guide, hint, check]
       cue: trying to answer
-      openings: ["Hmm, maybe", "I guess", "So then", "Oh, then", "Let me try,"]
+      openings: ["Hmm, maybe", "I guess", "So then", "Oh, then"]
       form: statement
       sentences: 1
       free: 0.1
@@ -72,8 +72,8 @@ user:
       free: 0
     understand:
       weight: 5
-      after: [explain, example, check]
-      earliest: 8
+      after: [explain, check]
+      earliest: 6
       cue: seeing it at last, and giving the right answer in their own words
       openings: ["Oh, I get it now,", "Now I see,", "Ah, so", "Okay, so the answer is"]
       form: statement
@@ -122,8 +122,8 @@ strategies:
         form: question
         sentences: 1
         free: 0
-        earliest: 7
-        prior: [0, 0.3, 2, 4]
+        earliest: 9
+        prior: [0, 0, 1, 3]
   scaffold:
     description: Help the student take the next step alone. Right when they are wrong but still trying.
     word: guide
@@ -160,9 +160,10 @@ strategies:
     skills:
       explain:
         description: State the right idea and its reason.
-        cue: explaining the right answer simply
-        openings: ["The key idea is that", "The reason is that", "What really happens is that", "Here's how it works,"]
+        cue: stating the right answer and its reason
+        openings: ["The right answer is that", "Actually,", "In fact,", "The key idea is that"]
         form: statement
+        sentences: 1
         free: 0
         earliest: 5
         prior: [0, 2, 5, 5]
@@ -170,8 +171,9 @@ strategies:
         description: Show the idea with an everyday example.
         word: illustrate
         cue: giving an everyday example
-        openings: ["For example,", "Imagine", "It's like when", "Suppose you"]
+        openings: ["For example,", "Imagine", "It's like when", "You can see it when"]
         form: statement
+        sentences: 1
         free: 0
         earliest: 3
         prior: [0.5, 2, 3, 2]
@@ -181,17 +183,42 @@ features:
     ask: Has the student said why they think so?
     lead: The student's reasoning is
     levels:
-      hidden: {score: -1, text: The student has given no reason., word: missing, prior: [4, 1, 1, 1]}
-      shown: {score: 1, text: The student has given a reason., word: clear, prior: [1, 5, 6, 6]}
+      hidden:
+        score: -1
+        text: The student has given no reason.
+        word: missing
+        prior: [4, 1, 1, 1]
+        example: I just put down the first answer.
+      shown:
+        score: 1
+        text: The student has given a reason.
+        word: clear
+        prior: [1, 5, 6, 6]
+        example: I chose it because the book said the two are linked.
     below: hidden
     above: shown
   progress:
     ask: How is the student doing now?
     lead: The student is now
     levels:
-      stuck: {score: -1, text: The student is confused., word: confused, prior: [1, 2, 3, 3]}
-      trying: {score: 0.5, text: The student is making progress., word: thinking, prior: [3, 3, 2, 1]}
-      right: {score: 1, text: The student has the right idea., word: correct, prior: [0.2, 0.5, 1, 2]}
+      stuck:
+        score: -1
+        text: The student is confused.
+        word: confused
+        prior: [1, 2, 3, 3]
+        example: I have no idea what that means.
+      trying:
+        score: 0.5
+        text: The student is making progress.
+        word: thinking
+        prior: [3, 3, 2, 1]
+        example: Maybe it has to do with the second part?
+      right:
+        score: 1
+        text: The student has the right idea.
+        word: correct
+        prior: [0.2, 0.5, 1, 2]
+        example: Oh, now I see why that works.
     below: stuck
     above: moving
     analysis:
@@ -210,8 +237,8 @@ endings:
     after: understand
     closing:
       skill: encourage
-      cue: praising the student's effort and restating the right answer
-      openings: ["Good work, just remember that", "Nice effort, keep in mind that", "Well done for sticking with it, and remember that"]
+      cue: praising the student's effort and saying goodbye
+      openings: ["Good work today,", "Nice effort, and good luck", "Well done for sticking with"]
       form: statement
       sentences: 1
       free: 0
