@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from tactful import generate
 from tactful.benchmarks.speed import model, serving, standin
 from tactful.config import load_settings
 from tactful.models import Capabilities, open_model
@@ -29,6 +30,12 @@ def in_this_process(monkeypatch):
 async def test_the_stand_in_gets_the_usual_methods_and_no_fallback(url):
     opened = await open_model(load_settings(base_url=url).model)
     assert opened.capabilities == Capabilities(True, True, True, True, scoring=False, context_tokens=8192)
+
+
+def test_the_stand_in_can_say_every_kind_of_turn_at_the_first_draft(url):
+    dialogues = generate(count=3, base_url=url)
+    assert len(dialogues) == 3
+    assert not any(turn.meta.keys() & {"drafts", "flaw"} for each in dialogues for turn in each.turns)
 
 
 async def test_the_ideal_counts_concurrent_requests_once_and_fills_free_places():

@@ -90,11 +90,12 @@ async def test_other_files_are_never_overwritten(tmp_path, name, text, message):
 
 
 @pytest.mark.parametrize("error", [OutputError("bad"), ServiceError("bad"), KeyError("bad")])
-async def test_a_failure_is_recorded_and_tried_again_by_the_next_run(tmp_path, error):
+async def test_a_failure_is_recorded_and_tried_again_by_the_next_run(tmp_path, error, capsys):
     job = Squares(count=6, before=raising(error, lambda item: item.number == 2 and item.attempt < 2))
     for attempts in (1, 2):
         outcome = await run(job, tmp_path)
         assert (outcome.done, outcome.failed, outcome.complete) == (5, 1, False)
+        assert "left, 1 failed" in capsys.readouterr().err
         [failure] = lines(tmp_path, "failures.jsonl")
         assert (failure["id"], failure["attempts"]) == ("n0002", attempts) and "bad" in failure["error"]
     assert (await run(job, tmp_path)).complete

@@ -14,9 +14,9 @@ LOG_EVERY_SECONDS = 10
 
 
 @contextmanager
-def progress_bar(total: int, noun: str, done: int = 0, show: bool = True) -> Iterator[Callable[[], None]]:
+def progress_bar(total: int, noun: str, done: int = 0, show: bool = True) -> Iterator[Callable[..., None]]:
     """Yields the function to call after each item. A log file gets a line now and then instead of a bar."""
-    began, before, logged = time.monotonic(), done, -math.inf
+    began, before, logged, failures = time.monotonic(), done, -math.inf, 0
     console = Console(stderr=True)
     bar = Progress(
         BarColumn(),
@@ -28,13 +28,14 @@ def progress_bar(total: int, noun: str, done: int = 0, show: bool = True) -> Ite
     )
     task = bar.add_task(f"{done:,}/{total:,} {noun}", total=total, completed=done)
 
-    def advance() -> None:
-        nonlocal done, logged
-        done, now = done + 1, time.monotonic()
+    def advance(failed: bool = False) -> None:
+        nonlocal done, logged, failures
+        done, failures, now = done + 1, failures + failed, time.monotonic()
         # The mean since the start, since concurrent items finish in waves that would swing a recent rate.
         rate = (done - before) / max(now - began, 1e-3)
         pace = f"{rate:,.1f}/s" if rate >= 1 else f"{rate * 60:.2g}/min"
         text = f"{done:,}/{total:,} {noun}, {pace}, {timedelta(seconds=round((total - done) / rate))} left"
+        text += f", {failures:,} failed" if failures else ""
         bar.update(task, completed=done, description=text)
         if show and not console.is_interactive and (done == total or now - logged >= LOG_EVERY_SECONDS):
             logged = now

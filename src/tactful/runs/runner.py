@@ -112,7 +112,7 @@ class _Work:
         self.done = sum(job.id(number) in folder.stored for number in range(job.count))
         self._new = self._failed = self._in_a_row = 0
 
-    async def finish(self, max_requests: int | None, advance: Callable[[], None]) -> None:
+    async def finish(self, max_requests: int | None, advance: Callable[[bool], None]) -> None:
         concurrency = self._job.settings.concurrency
         items = (self._folder.item(number) for number in range(self._job.count))
         missing = (item for item in items if item.id not in self._folder.stored)
@@ -138,7 +138,7 @@ class _Work:
                         waiting.appendleft(item)
                     else:
                         self._record(item, result)
-                        advance()
+                        advance(result.line is None)
                 if self._in_a_row >= max(FAILURES_IN_A_ROW, concurrency):
                     where = self._folder.path / FAILURES
                     raise ServiceError(f"Stopped after {self._in_a_row} failures in a row; see {where}.")

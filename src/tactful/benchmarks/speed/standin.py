@@ -81,10 +81,12 @@ def _text(request: dict[str, Any], rng: random.Random) -> str:
     constraint = request.get("structured_outputs", {})
     if "choice" in constraint:
         return rng.choice(constraint["choice"])
-    words = " ".join(rng.choices(_WORDS, k=min(16, request["max_tokens"])))
     if "regex" in constraint:
-        forms = (f'{start}{words}{end}"' for start in ("", " ") for end in ".?")
+        sentences = [" ".join(rng.choices(_WORDS, k=10)) for _ in range(8)]
+        bodies = (". ".join(sentences[:count]) for count in range(1, 9))
+        forms = (f'{start}{body}{end}"' for body in bodies for start in ("", " ") for end in ".?")
         return next((text for text in forms if re.fullmatch(constraint["regex"], text)), "")
+    words = " ".join(rng.choices(_WORDS, k=min(16, request["max_tokens"])))
     if request.get("continue_final_message"):
         return f" {words}." if request["messages"][-1]["content"].endswith(",") else f", {words}."
     return f"{words}."
