@@ -51,7 +51,7 @@ def command(
     if as_json:
         print(reference.model_dump_json())
     else:
-        rows = [[name, each.mean, each.sd] for name, each in reference.measures.items()]
+        rows = [(name, each.mean, each.sd) for name, each in reference.measures.items()]
         note = f"Saved in {out}. Give it to --reference, or as refining.reference in a settings file."
         print_tables(
             [Table(f"{reference.turns:,} turns of {reference.corpus}", ["Measure", "Mean", "SD"], rows, note)]

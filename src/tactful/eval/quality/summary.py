@@ -104,7 +104,7 @@ class Summary:
     def to_json(self) -> dict[str, Any]:
         tried = len(self._filled) + self._failed
         rounds = [each.refinement for each in self._filled if each.refinement]
-        found = {
+        found: dict[str, Any] = {
             "usable": len(self._filled) / tried if tried else None,
             "usable_at_once": sum(each.drafts == 1 for each in self._filled) / tried if tried else None,
             "gaps": self.gaps,
