@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from tactful.errors import InputError
 from tactful.extras import needs
+from tactful.models import compute
 
 DEFAULT_EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
 KEPT = 100_000
@@ -51,7 +52,8 @@ class Embedder:
             order = sorted(new, key=lambda digest: len(new[digest]))  # like lengths need little padding
             for start in range(0, len(order), _CHUNK):
                 chunk = order[start : start + _CHUNK]
-                self._known.update(zip(chunk, self._encode([new[digest] for digest in chunk]), strict=True))
+                encoding = compute.shared("cpu").submit(self._encode, [new[digest] for digest in chunk])
+                self._known.update(zip(chunk, encoding.result(), strict=True))
                 if on_progress:
                     on_progress(start + len(chunk), len(order))
             vectors = np.array([self._known[digest] for digest in digests], dtype=np.float32)

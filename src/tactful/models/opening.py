@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from tactful.extras import needs
+from tactful.models import compute
 from tactful.models.base import Model
 from tactful.models.settings import ModelSettings
 
@@ -14,7 +15,7 @@ async def open_model(settings: ModelSettings) -> Model:
     if settings.base_url:
         server = await asyncio.to_thread(import_module, "tactful.models.server")  # the import takes seconds
         return await server.ServerModel.connect(settings)
-    return await asyncio.to_thread(_embedded, settings)
+    return await asyncio.to_thread(compute.once, _embedded, settings)
 
 
 def from_langchain(chat_model: Any) -> Model:

@@ -168,8 +168,21 @@ async def test_a_cancelled_request_stops_and_frees_its_slots(model):
     await started.wait()
     task.cancel()
     await model.complete(ask("Hello"), Sampling(max_tokens=3))
-    await asyncio.wrap_future(model.engine._thread.submit(lambda: None))
+    while await asyncio.wrap_future(model.engine._thread.submit(lambda: model.engine._running)):
+        pass
     assert model.engine._cache.available == model.engine._pool.slots
+
+
+async def test_two_models_take_turns_on_one_thread(model, tiny_name):
+    other = EmbeddedModel.load(ModelSettings(name=tiny_name, precision="float32", device="cpu", cache_mb=19))
+    assert other.engine is not model.engine and other.engine._thread is model.engine._thread
+    started = asyncio.Event()
+    endless = Sampling(max_tokens=2000, pattern="[a ]+!{3000}")
+    task = asyncio.create_task(model.complete(ask("Go on."), endless, lambda _: started.set()))
+    await started.wait()
+    await other.complete(ask("Hello"), Sampling(max_tokens=3))
+    assert not task.done()
+    task.cancel()
 
 
 async def test_a_prompt_past_the_context_fails_alone(model):

@@ -21,7 +21,7 @@ from tactful.corpora.files import replacing
 from tactful.dialogue import Dialogue
 from tactful.errors import InputError, ServiceError
 from tactful.eval.similarity import DEFAULT_ENCODER, Encoder
-from tactful.models import ModelSettings
+from tactful.models import ModelSettings, compute
 from tactful.models.classifier import Classifier
 from tactful.models.settings import ONLY_MODEL
 from tactful.runs import digest
@@ -68,7 +68,7 @@ class Benchmark:
         judge = self._assembly(models[0], own_judge and await self._named(own_judge))
         for trial in trials if self.planner else ():
             Assembly(self._planned(judge.settings, trial.task))  # refuses a bad planner before any work
-        encoder = await asyncio.to_thread(self._load_encoder)
+        encoder = await asyncio.to_thread(compute.once, self._load_encoder)
         asked = [self.settings, models, self.shots, self.count, self.planner, [t.inputs for t in trials]]
         ledger = Ledger(out or default_folder(asked))
         for trial in trials:

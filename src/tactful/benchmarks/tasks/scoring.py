@@ -18,6 +18,7 @@ from tactful.dialogue import Dialogue
 from tactful.eval.overlap import has_wordnet
 from tactful.eval.rubric import load_rubric
 from tactful.eval.similarity import Encoder
+from tactful.models import compute
 from tactful.models.classifier import Classifier
 
 Side = Row | None
@@ -51,7 +52,7 @@ class Scoring:
             await self._judge(judged)
         if rubric:
             await self._rate()
-        return await asyncio.to_thread(self._compare, encoder)
+        return await asyncio.to_thread(compute.once, self._compare, encoder)
 
     def _compare(self, encoder: Encoder | None) -> Comparison:
         for side, texts in self._texts.items():

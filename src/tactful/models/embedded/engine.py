@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import InvalidStateError, ThreadPoolExecutor
+from concurrent.futures import InvalidStateError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from time import perf_counter
@@ -11,6 +11,7 @@ from typing import Any
 import torch
 
 from tactful.errors import ServiceError
+from tactful.models import compute
 from tactful.models.embedded.adapters import Adapter
 from tactful.models.embedded.attention import Batch, Pool
 from tactful.models.embedded.cache import PrefixCache
@@ -35,16 +36,23 @@ class Engine:
         self._cache = PrefixCache(pool.slots)
         self._waiting: deque[Row] = deque()
         self._active: list[Row] = []
-        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="tactful-engine")
+        self._thread = compute.shared(str(pool.layers.device))
+        self._running = False
         self.work = Work()
 
     def submit(self, rows: list[Row]) -> None:
         """Each row's `result` is set when it is done. Cancelling that future drops the row."""
         self._waiting.extend(rows)
-        self._thread.submit(self._drain)
+        self._thread.submit(self._wake)
 
-    def _drain(self) -> None:
-        while self._admit():
+    def _wake(self) -> None:
+        if not self._running:
+            self._advance()
+
+    def _advance(self) -> None:
+        """One step, and then to the back of the queue, so that the device's other models get their turn."""
+        self._running = self._admit()
+        if self._running:
             try:
                 self._step()
             except Exception as error:  # half-written slots cannot be trusted, so the cache starts anew
@@ -54,6 +62,7 @@ class Engine:
                     with suppress(InvalidStateError):
                         row.result.set_exception(failure)
                 self._active, self._cache = [], PrefixCache(self._pool.slots)
+            self._thread.submit(self._advance)
 
     def _admit(self) -> bool:
         """Drop ended rows, then start waiting ones, in order, while the pool can see them to their end."""
