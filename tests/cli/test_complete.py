@@ -19,9 +19,7 @@ def model(monkeypatch):
     scripted = ScriptedModel(lean=lambda prompt, lines: [-(hash((prompt, line)) % 7) for line in lines])
 
     async def opened(settings):
-        monkeypatch.setattr(Embedder, "embed", lambda self, texts: np.ones((len(texts), 1)))
-
-    return scripted
+        return scripted
 
     monkeypatch.setattr(assemble, "open_model", opened)
     monkeypatch.setattr(Embedder, "embed", lambda self, texts: np.ones((len(texts), 1)))

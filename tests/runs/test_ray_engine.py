@@ -108,10 +108,11 @@ async def test_a_worker_with_other_files_is_refused(tmp_path):
 
 
 def test_the_local_cluster_keeps_to_this_machine(watched):
+    ours = {child.pid for child in psutil.Process().children(recursive=True)}
     listening = {
         connection.laddr.ip
-        for child in psutil.Process().children(recursive=True)
-        if child.name() in ("raylet", "gcs_server")
+        for child in psutil.process_iter(["name"])  # it passes over workers that end meanwhile
+        if child.pid in ours and child.info["name"] in ("raylet", "gcs_server")
         for connection in child.net_connections()
         if connection.status == psutil.CONN_LISTEN
     }

@@ -22,7 +22,7 @@ from tactful.seeds import derive
 class Writing(Section):
     """How utterances are drawn."""
 
-    temperature: float = Field(0.9, ge=0, le=2)
+    temperature: float = Field(1.0, ge=0, le=2)
     min_p: float = Field(0.06, ge=0, le=1)
     max_tokens: int = Field(72, ge=16, le=2048)
     drafts: int = Field(4, ge=1, le=32)

@@ -52,7 +52,7 @@ user:
     hold_back:
       after: question
       cue: answering briefly and reluctantly
-      openings: ["Hard to say,", "I dunno,", "It's a bit embarrassing, but", "Kind of", "Not sure,"]
+      openings: ["Hard to say,", "I dunno,", "It's a bit embarrassing, but", "Kind of", "Not sure,", "No idea, maybe", "Just", "Long story,"]
       form: statement
       sentences: 1
       free: 0.1
@@ -60,7 +60,7 @@ user:
       weight: 3
       after: [restatement, reflection]
       cue: [agreeing and adding a new detail, agreeing and giving an example]
-      openings: ["Yeah, and", "Exactly, and now", "Pretty much.", "Right, plus", "Yes, especially when", "Mostly, yeah.", "Yep, even", "For sure, like when"]
+      openings: ["Yeah, and", "Exactly, and now", "Pretty much.", "Right, plus", "Yes, especially when", "Mostly, yeah.", "Yep, even", "For sure, like when", "Spot on, and", "Totally. Yesterday", "True, ever since", "Uh huh, mainly because"]
       form: statement
       free: 0.1
     correct:
@@ -72,24 +72,24 @@ user:
       free: 0
     confide:
       weight: 1.5
-      after: [restatement, reflection, affirmation]
+      after: [restatement, reflection, affirmation, information]
       earliest: 4
       cue: [admitting something new, telling a recent moment]
-      openings: ["The worst part is", "This morning", "What really gets me is", "Last night", "To be honest,", "The other day", "Truth is,", "Deep down"]
+      openings: ["The worst part is", "This morning", "What really gets me is", "Last night", "To be honest,", "The other day", "Truth is,", "Deep down", "On top of that,", "A few days ago", "Nobody knows that", "Sometimes at night", "Weirdly,"]
       form: statement
       free: 0
     doubt:
-      after: affirmation
+      after: [affirmation, information]
       cue: not quite believing it
-      openings: ["Maybe, but", "Nice of you to say, but", "Doesn't feel that way when", "I wish", "Tell that to my", "I guess, though"]
+      openings: ["Maybe, but", "Nice of you to say, but", "Doesn't feel that way when", "I wish", "Tell that to my", "I guess, though", "Could be, yet", "Hard to believe when"]
       form: statement
       free: 0
     soften:
-      weight: 1.5
-      after: affirmation
+      weight: 2.5
+      after: [affirmation, information]
       earliest: 8
       cue: a little relieved, seeing it in a new light
-      openings: ["I suppose", "Huh, maybe", "True, at least", "Come to think of it,", "Fair point,", "Funny,"]
+      openings: ["I suppose", "Huh, maybe", "True, at least", "Come to think of it,", "Fair point,", "Funny,", "Good to hear, because", "Oh, so maybe"]
       form: statement
       sentences: 1
       free: 0
@@ -102,9 +102,9 @@ user:
       sentences: 1
       free: 0
     push_back:
-      after: [suggestion, information]
+      after: suggestion
       cue: explaining why that would not work
-      openings: ["Easier said than done,", "The trouble is,", "I doubt", "That won't work,", "Sure, but", "No way,", "Hmm, but", "Problem is,"]
+      openings: ["Easier said than done,", "The trouble is,", "I doubt", "That won't work,", "Sure, but", "No way,", "Hmm, but", "Problem is,", "Not an option,", "Can't, because", "Nice idea, except", "Honestly no,"]
       form: statement
       free: 0
     tried:
@@ -124,10 +124,10 @@ user:
       free: 0
     accept:
       weight: 3
-      after: [suggestion, information]
+      after: suggestion
       earliest: 8
       cue: [warming to the idea and naming a first step, hopeful and making a small plan]
-      openings: ["Okay, tomorrow", "That could work if", "Good idea, I could", "Alright, first", "Makes sense, so", "Hadn't thought of that, maybe", "Worth a shot, since", "Maybe this weekend", "Fine, next time"]
+      openings: ["Okay, tomorrow", "That could work if", "Good idea, I could", "Alright, first", "Makes sense, so", "Hadn't thought of that, maybe", "Worth a shot, since", "Maybe this weekend", "Fine, next time", "Sounds doable,", "Yeah, tonight", "I like that,"]
       form: statement
       sentences: 1
       free: 0
@@ -137,7 +137,7 @@ user:
       earliest: 14
       when: {helped: helped}
       cue: feeling better, thanking them and saying goodbye
-      openings: ["I have to go now, but", "I'll let you go,", "I should get going,", "Good night, and", "Okay, I'm off to", "I'll sign off here,", "Gotta run, but", "Bye for now, and", "Time for bed,", "I'm heading out now,"]
+      openings: ["I have to go now, but", "I'll let you go,", "I should get going,", "Good night, and", "Okay, I'm off to", "I'll sign off here,", "Gotta run, but", "Bye for now, and", "Time for bed,", "I'm heading out now,", "Better get some sleep,", "Talk soon, and", "Dinner's ready, so", "Logging off now,"]
       form: statement
       free: 0
 
@@ -183,17 +183,17 @@ strategies:
         form: question
         sentences: 1
         free: 0
-        weight: 1.2
+        weight: 1.1
         when_asked: 0.3
         prior: [1259, 457, 334, 270, 194, 108]
       restatement:
         description: Say back the seeker's point in fewer words. Right after they have said a lot.
         word: summarize
         cue: [summing up what the seeker said in new words, checking they understood the facts]
-        openings: [So you, "So, your", "It sounds like you", "If I understand, you", "So basically,", "In other words, you", "What I'm hearing is that you", "You're saying", "So it seems"]
+        openings: [So you, "So, your", "It sounds like you", "If I understand, you", "So basically,", "In other words, you", "What I'm hearing is that you", "You're saying", "So it seems", "Let me check, you", "From what you describe,", "To sum up,", "Okay, so the"]
         sentences: 1
         free: 0
-        weight: 1.15
+        weight: 0.85
         when_asked: 0.2
         prior: [260, 253, 104, 72, 61, 48]
   comforting:
@@ -204,23 +204,23 @@ strategies:
         description: Name the feeling behind the seeker's words. Right when feelings run high.
         word: acknowledge
         cue: [naming the seeker's feeling with empathy, sympathising with how that feels]
-        openings: [That must feel, That sounds, I can hear how, I can see why you feel, It must be so, No wonder you feel, You sound, I can tell you feel, I can imagine how, "Oh, that is really", I understand how]
+        openings: [That must feel, That sounds, I can hear how, I can see why you feel, It must be so, No wonder you feel, You sound, I can tell you feel, I can imagine how, "Oh, that is really", I understand how, "Ouch, how", What a painful, Anyone would feel, That has to be, Sounds so]
         form: statement
         sentences: 1
         free: 0
-        weight: 0.7
+        weight: 0.9
         when_asked: 0.2
         prior: [102, 243, 227, 182, 151, 85]
       affirmation:
         description: Point to the seeker's strengths and give hope. Right when they doubt themselves.
         word: reassure
         cue: [praising something the seeker did, reassuring and encouraging, pointing out a strength]
-        openings: [It takes courage to, You clearly, Good for you for, I admire, You're doing, I believe you can, It's great that you, You deserve, You are stronger, It says a lot that you, I'm sure you will, You should be proud]
+        openings: [It takes courage to, You clearly, Good for you for, I admire, You're doing, I believe you can, It's great that you, You deserve, You are stronger, It says a lot that you, I'm sure you will, You should be proud, Give yourself credit for, Well done for, Your effort, You have already]
         form: statement
         sentences: 1
         free: 0.1
         earliest: 3
-        weight: 0.45  # every closing turn is an affirmation too
+        weight: 0.55  # every closing turn is an affirmation too
         when_asked: 0.5
         prior: [179, 393, 345, 368, 409, 294]
   action:
@@ -231,7 +231,7 @@ strategies:
         description: Offer one thing to try. Right when the seeker needs a next step.
         word: suggest
         cue: [suggesting one small concrete step, offering a new practical idea]
-        openings: [Maybe you could, You could try, Perhaps, One idea is to, It might help to, I'd suggest, Try, You might want to, I would recommend, Another option is to, Consider, Maybe try]
+        openings: [Maybe you could, You could try, Perhaps, One idea is to, It might help to, I'd suggest, Try, You might want to, I would recommend, Another option is to, Consider, Maybe try, One small step would be to, "Next time,", It could be worth, A good start is to, "This week, try", "If you can,", My advice is to]
         form: statement
         sentences: 1
         free: 0
@@ -241,7 +241,7 @@ strategies:
         description: Give a useful fact or resource. Right when the seeker lacks knowledge.
         word: explain
         cue: [sharing one specific useful fact, explaining how such things usually work]
-        openings: [There is a, Many, Research shows that, Most, A lot of people, Studies have found that, Some, Experts say, I read that, One common]
+        openings: [There is a, Many, Research shows that, Most, A lot of people, Studies have found that, Some, Experts say, I read that, One common, Usually, "In general,", There are, Surveys suggest]
         form: statement
         sentences: 1
         free: 0
@@ -342,7 +342,7 @@ endings:
     closing:
       skill: affirmation
       cue: encouraging them and saying goodbye
-      openings: [You've got this., I'm glad, You did, Good luck, I believe in you., I hope, You should be proud, "Anytime,", I'm rooting for]
+      openings: [You've got this., I'm glad, You did well to, Good luck, I believe in you., I hope, You should be proud, "Anytime,", I'm rooting for]
       form: statement
       free: 0
 
