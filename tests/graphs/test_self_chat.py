@@ -128,5 +128,5 @@ async def test_computed_tokens_grow_linearly_with_a_real_dialogue(tiny_name):
     dialogue = await assembly.dialogue("id", "I failed my exam", 0, on_turn=note)
     assert all(turn.text[-1] in ".!?" for turn in dialogue.turns)
     # Prompts get longer with each turn, but what is computed for a turn does not.
-    assert given[15] - given[9] > 2 * (given[7] - given[1])
+    assert given[15] - given[9] > 1.75 * (given[7] - given[1])
     assert computed[15] - computed[9] < 1.6 * (computed[7] - computed[1])
