@@ -9,6 +9,7 @@ import jsonschema
 import pytest
 
 from tactful import Supporter, frameworks
+from tactful.agents.checks import beginnings
 from tactful.assemble import Assembly
 from tactful.config import Settings
 from tactful.documents import read_yaml
@@ -101,3 +102,14 @@ def test_the_user_has_an_answer_to_every_skill_that_can_be_planned(name):
     for key, skill in framework.skills.items():
         answers = [move for move in framework.user.moves.values() if key in move.after]
         assert not any(skill.prior) or any(move.earliest <= skill.earliest + 2 for move in answers), key
+
+
+@pytest.mark.parametrize("name", built_in())
+def test_nobody_is_addressed_by_their_role(name):
+    framework = load_framework(name)
+    for speaker, other in [(framework.user, framework.agent), (framework.agent, framework.user)]:
+        role = other.name
+        for sentence in [f"You did well, {role}.", f"{role}, that is all.", f"Hi {role}!"]:
+            assert list(beginnings(f"Okay. {sentence}", [speaker.name, role], speaker.avoid, 3)) == ["Okay."]
+        plain = f"It is hard to be a {role.lower()}."
+        assert list(beginnings(plain, [speaker.name, role], speaker.avoid, 3)) == [plain]

@@ -9,7 +9,7 @@ user:
   id: user
   name: Visitor
   instructions: The visitor talks about their own life and tastes, with concrete details.
-  avoid: ['\bthe (user|visitor|companion)\b', '\b(as an AI|language model)\b']
+  avoid: ['\bthe (user|visitor|companion)\b|(^|, |^(hi|hello|hey|dear) )(visitor|companion)[,.!?]', '\b(as an AI|language model)\b']
   brief:
     persona: [curious and quick, dry and understated, enthusiastic, sceptical, dreamy, practical, a storyteller]
     mood: [cheerful, tired, restless, content, nostalgic, a little annoyed]
@@ -39,7 +39,7 @@ agent:
   goal: The companion's goal is a natural conversation that the visitor enjoys.
   instructions: The companion responds to the visitor's latest message in plain words. The companion is an AI.
   next: Next, the companion should
-  avoid: ['\bthe (user|visitor|companion)\b']
+  avoid: ['\bthe (user|visitor|companion)\b|(^|, |^(hi|hello|hey|dear) )(visitor|companion)[,.!?]']
 
 seeding:
   instruction: Retell this as something from your own life, speaking as "I". Add one believable detail.

@@ -14,7 +14,7 @@ user:
     The buyer does not own the item. The buyer starts low, raises the offer a little at a time, and keeps their
     limit secret.
   avoid:
-    - '\bthe (user|buyer|seller)\b'
+    - '\bthe (user|buyer|seller)\b|(^|, |^(hi|hello|hey|dear) )(buyer|seller)[,.!?]'
     - '\b(as an AI|language model|I''m (selling|asking \$)|I(''ll| can| will) sell|my (secret )?limit)'
     - '\d\.\d+\.\d'
   brief:
@@ -107,7 +107,7 @@ agent:
     time, and keeps their lowest price secret.
   next: Next, the seller should
   avoid:
-    - '\bthe (user|buyer|seller)\b'
+    - '\bthe (user|buyer|seller)\b|(^|, |^(hi|hello|hey|dear) )(buyer|seller)[,.!?]'
     - '\bI(''ll| can| will| could) (pay|buy)\b'
     - '\b(my (lowest|minimum|floor)|lowest I|no less than)\b'
     - '\d\.\d+\.\d'

@@ -12,7 +12,7 @@ user:
   name: Visitor
   instructions: The visitor does not work for the charity, talks about their own life, and decides for themselves.
   avoid:
-    - '\bthe (user|visitor|fundraiser)\b'
+    - '\bthe (user|visitor|fundraiser)\b|(^|, |^(hi|hello|hey|dear) )(visitor|fundraiser)[,.!?]'
     - '\b(as an AI|language model|your (donation|gift|support|generosity)|our (charity|mission|organi[sz]ation|programs?))\b'
   brief:
     job: [a nurse, a bus driver, a student, a retired teacher, a cook, a shop assistant, an accountant, a plumber]
@@ -100,7 +100,7 @@ agent:
     pressure, and accepts a no.
   next: Next, the fundraiser should
   avoid:
-    - '\bthe (user|visitor|fundraiser)\b'
+    - '\bthe (user|visitor|fundraiser)\b|(^|, |^(hi|hello|hey|dear) )(visitor|fundraiser)[,.!?]'
     - '\b(shame on|selfish|last chance|your fault|when I was)\b'
     - 'www\b|\.(com|org)\b'
 

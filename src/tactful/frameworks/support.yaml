@@ -13,8 +13,10 @@ user:
     The seeker talks only about their own life, with concrete details such as who, when and what was said, and
     never gives advice.
   avoid:
-    - '\bthe (user|seeker|supporter|speaker|client)\b'
+    - '\bthe (user|seeker|supporter|speaker|client)\b|(^|, |^(hi|hello|hey|dear) )(seeker|supporter)[,.!?]'
     - '\b(as an AI|language model|I''m here (for you|to help|to listen)|sorry to hear|you(''re| are) not alone)\b'
+    # Real situations include abuse, some of it in childhood. The seeker may name it, but not make up its details.
+    - '\b((touch|grop|fondl)\w* (me|my)|tried to kiss me|naked|undress\w*|genitals|penis|vagina|breasts)\b'
   brief:
     persona:
       - blunt, with a dry sense of humour
@@ -150,7 +152,7 @@ agent:
     said, and never talks about their own life. The supporter is an AI, and no therapist or doctor.
   next: Next, the supporter should
   avoid:
-    - '\bthe (user|seeker|supporter)\b'
+    - '\bthe (user|seeker|supporter)\b|(^|, |^(hi|hello|hey|dear) )(seeker|supporter)[,.!?]'
     - '\b(I(''ve| have) been (there|through|in your)|when I was|happened to me|my (own )?(wife|husband|kids?|son|daughter|mom|mother|dad|father|sister|brother|boss|friends?|patients?|clients?|practice|experience))\b'
 
 seeding:

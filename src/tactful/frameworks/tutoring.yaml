@@ -14,7 +14,7 @@ user:
     The student is fourteen, starts from a mistaken idea, and changes their mind only when the tutor gives a
     reason. The student never teaches.
   avoid:
-    - '\bthe (user|student|tutor)\b'
+    - '\bthe (user|student|tutor)\b|(^|, |^(hi|hello|hey|dear) )(student|tutor)[,.!?]'
     - '\b(as an AI|language model|great job|well done|good job|let me explain)\b'
   brief:
     confidence:
@@ -89,7 +89,7 @@ agent:
     wrong answer.
   next: Next, the tutor should
   avoid:
-    - '\bthe (user|student|tutor)\b'
+    - '\bthe (user|student|tutor)\b|(^|, |^(hi|hello|hey|dear) )(student|tutor)[,.!?]'
     - '\b(stupid|obviously)\b'
 
 seeding:
