@@ -1,6 +1,7 @@
 """What one side sees: fixed text, then a transcript that only grows, so that caches compute it once."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from tactful.dialogue import Turn
 from tactful.errors import ServiceError
@@ -29,12 +30,12 @@ class View:
         self.framework, self.speaker, self.model, self.prompts = framework, speaker, model, prompts
         self._history, self._reserve = history, reserve
         self._names = {each.id: each.name for each in (framework.user, framework.agent)}
+        # One turn asks several questions about the same transcript.
+        self._scene, self._transcript = lru_cache(256)(self._set), lru_cache(256)(self._write)
 
     def of(self, turns: Sequence[Turn], brief: Mapping[str, str] | None = None) -> Prompt:
         """The scene and the newest turns that fit. `brief` is what this side alone knows."""
-        scene = self.prompts.render(
-            "speak/scene", framework=self.framework, speaker=self.speaker, brief=brief or {}
-        )
+        scene = self._scene(tuple((brief or {}).items()))
         room = self._history
         if context := self.model.capabilities.context_tokens:
             fixed = sum(self.model.count_tokens(message.content) for message in scene.messages)
@@ -43,14 +44,22 @@ class View:
                 raise ServiceError(
                     f"A context of {context:,} tokens leaves {self.model.name} no room for turns."
                 )
-        lines = [
+        lines = tuple(
             (
                 self._names.get(turn.speaker, turn.speaker),
                 turn.meta.get("cue") if turn.speaker == self.speaker.id else None,
                 turn.text,
             )
             for turn in self._newest(turns, room)
-        ]
+        )
+        return self._transcript(scene, lines)
+
+    def _set(self, brief: tuple[tuple[str, str], ...]) -> Prompt:
+        return self.prompts.render(
+            "speak/scene", framework=self.framework, speaker=self.speaker, brief=dict(brief)
+        )
+
+    def _write(self, scene: Prompt, lines: tuple[tuple[str, str | None, str], ...]) -> Prompt:
         return self.prompts.extend(
             scene, "speak/transcript", lines=lines, prefill=self.model.capabilities.prefill
         )

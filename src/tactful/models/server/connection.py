@@ -94,7 +94,8 @@ class Connection:
 
     async def _post(self, body: dict[str, Any], path: str) -> Reply:
         async with self._attempt(self._timeout):
-            response = await self._client.post(path, body=body, cast_to=httpx2.Response)
+            # The whole URL, since the client is slow to join one.
+            response = await self._client.post(self.url + path, body=body, cast_to=httpx2.Response)
         reply = self._reply(self._json(response))
         if not reply.choices:
             raise Fault(Cause.BROKEN, "answered with no choices")
