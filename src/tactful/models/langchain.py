@@ -136,11 +136,10 @@ class LangChainModel:
         if self._users_loop is None and loop is not background_loop():
             self._users_loop = loop
         if loop is not self._users_loop:
-            show = growing and partial(loop.call_soon_threadsafe, growing.show)
+            show = (lambda text: loop.call_soon_threadsafe(growing.show, text)) if growing else None
             with suppress(NotImplementedError):  # it is async only
-                return await loop.run_in_executor(
-                    _THREADS, copy_context().run, _invoke, chat, arguments, show
-                )
+                invoke = partial(_invoke, chat, arguments, show)
+                return await loop.run_in_executor(_THREADS, copy_context().run, invoke)
         if not growing:
             return await chat.ainvoke(**arguments)
         message = None

@@ -64,6 +64,8 @@ def load(name: str, device: Any, precision: str) -> tuple[Any, Any]:
     packed = (
         device.type == "cpu" and _can_pack() and {"int8": ByteLinear, "float16": HalfLinear}.get(precision)
     )
+    if device.type == "cuda":  # cuDNN's attention compiles anew for each length, and every step has a new one
+        torch.backends.cuda.enable_cudnn_sdp(False)
     config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
     _check_attention_only(name, config)
     tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
