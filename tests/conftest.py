@@ -13,6 +13,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 os.environ["LANGGRAPH_STRICT_MSGPACK"] = "true"
 os.environ["LANGSMITH_TRACING"] = "false"
+os.environ["NUMBA_DISABLE_JIT"] = "1"  # importing BERTopic would compile UMAP, which is not used
 
 
 @pytest.fixture(scope="session")
