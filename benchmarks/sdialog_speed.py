@@ -13,7 +13,6 @@ from pathlib import Path
 
 from sdialog.agents import Agent
 from sdialog.personas import Persona
-from sdialog.util import get_llm_model
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-1.7B-Instruct")
@@ -22,14 +21,16 @@ parser.add_argument("--utterances", type=int, default=12)
 arguments = parser.parse_args()
 
 topics = (Path(__file__).parents[1] / "src/tactful/frameworks/support.txt").read_text("utf-8").splitlines()
-model = get_llm_model(f"huggingface:{arguments.model}", max_new_tokens=72)
-texts = []
-began, cpu = time.perf_counter(), time.process_time()
+model = {"model": f"huggingface:{arguments.model}", "max_new_tokens": 72}
+texts, seconds = [], 0.0
 for topic in topics[: arguments.count]:
-    seeker = Agent(Persona(name="Seeker", role="someone who seeks support", circumstances=topic), model=model)
-    supporter = Agent(Persona(name="Supporter", role="a kind listener"), model=model)
+    # Each agent loads the model, which is not timed.
+    seeker = Agent(Persona(name="Seeker", role="someone who seeks support", circumstances=topic), **model)
+    supporter = Agent(Persona(name="Supporter", role="a kind listener"), **model)
+    began = time.perf_counter()
     dialogue = seeker.dialog_with(supporter, max_turns=arguments.utterances, seed=0)
+    seconds += time.perf_counter() - began
     texts += [turn.text for turn in dialogue.turns]
-seconds, words = time.perf_counter() - began, sum(len(text.split()) for text in texts)
+words = sum(len(text.split()) for text in texts)
 figures = {"utterances": len(texts), "words": words, "seconds": seconds, "words_per_second": words / seconds}
-print(json.dumps(figures | {"cpu_seconds": time.process_time() - cpu}))
+print(json.dumps(figures | {"dtype": str(seeker.base_model.dtype)}))

@@ -113,3 +113,15 @@ def test_nobody_is_addressed_by_their_role(name):
             assert list(beginnings(f"Okay. {sentence}", [speaker.name, role], speaker.avoid, 3)) == ["Okay."]
         plain = f"It is hard to be a {role.lower()}."
         assert list(beginnings(plain, [speaker.name, role], speaker.avoid, 3)) == [plain]
+
+
+@pytest.mark.parametrize("side", ["user", "agent"])
+def test_a_haggler_does_not_read_out_their_brief(side):
+    framework = load_framework("negotiation")
+    speaker = getattr(framework, side)
+    topic = (
+        "A lamp. | buyer: Offers $20 first, then $25. Never pays over $30. "
+        "| seller: Counters with $40 first, then $35. Never sells under $28."
+    )
+    for sentence in framework.split_topic(topic)[1][speaker.id].split(". "):
+        assert list(beginnings(f"Okay. {sentence}.", [speaker.name], speaker.avoid, 3)) == ["Okay."]

@@ -16,6 +16,7 @@ user:
   avoid:
     - '\bthe (user|buyer|seller)\b|(^|, |^(hi|hello|hey|dear) )(buyer|seller)[,.!?]'
     - '\b(as an AI|language model|I''m (selling|asking \$)|I(''ll| can| will) sell|my (secret )?limit)'
+    - '\bnever pays?\b|\$\d+ first\b'  # the private brief, read aloud
     - '\d\.\d+\.\d'
   brief:
     manner: [brisk and businesslike, chatty, polite but firm, suspicious of listings, cheerful, a student on a budget]
@@ -110,6 +111,7 @@ agent:
     - '\bthe (user|buyer|seller)\b|(^|, |^(hi|hello|hey|dear) )(buyer|seller)[,.!?]'
     - '\bI(''ll| can| will| could) (pay|buy)\b'
     - '\b(my (lowest|minimum|floor)|lowest I|no less than)\b'
+    - '\bnever sells?\b|\$\d+ first\b'  # the private brief, read aloud
     - '\d\.\d+\.\d'
 
 # The listing is used word for word, since a small model that retells it changes the prices.
