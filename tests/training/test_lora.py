@@ -147,6 +147,19 @@ def test_a_supporters_held_out_loss_falls_on_what_it_learned(tactful, base, tmp_
     assert losses["change"]["high"] < 0
 
 
+def test_a_supporter_is_whole_even_if_its_scoring_is_stopped(tactful, base, tmp_path, monkeypatch):
+    def stopped(*_):
+        raise InputError("stopped")
+
+    corpus, out = saved(tmp_path / "in.jsonl", [talk("a", 2, ["question"])]), tmp_path / "out"
+    command = ["train", "supporter", corpus, "--out", out, "--model", base, "--held-out", corpus]
+    with monkeypatch.context() as patch:
+        patch.setattr("tactful.training.supporter._before_and_after", stopped)
+        assert tactful(*command).status == 2
+    assert "held_out" not in read_card(out, "supporter").details
+    assert tactful(*command).status == 0 and "held_out" in read_card(out, "supporter").details
+
+
 @pytest.mark.parametrize(
     ("kind", "advice"), [("thanos", "tactful annotate"), ("supporter", "tactful generate")]
 )

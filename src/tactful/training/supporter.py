@@ -60,10 +60,12 @@ def train_supporter(
         if not tuner:
             return None
         details = {"framework": framework.name, "dialogues": len(dialogues), **tuner.summary()}
-        if held_out:
-            details["held_out"] = _before_and_after(tuner, tests)
         card = Card(kind=KIND, origins=[origin(*each) for each in corpora.items()], details=details)
-        write_card(out, card)
+        write_card(out, card)  # now, since scoring takes long and an adapter with no card plans nothing
+        if held_out:
+            scored = details | {"held_out": _before_and_after(tuner, tests)}
+            card = card.model_copy(update={"details": scored})
+            write_card(out, card)
     return card
 
 
